@@ -1,0 +1,1 @@
+//! Residua's charts, drawn on any plotters backend.

@@ -1,0 +1,3 @@
+//! Regression and curve fitting on plain numbers, without the standard library.
+
+#![no_std]

@@ -1,0 +1,1 @@
+//! Residua's data table and the file formats that it is read from.

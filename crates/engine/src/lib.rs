@@ -1,0 +1,1 @@
+//! Residua's command language and analyses.

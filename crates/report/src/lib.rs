@@ -1,0 +1,1 @@
+//! Residua's results and the formats that they are written in.
