@@ -1,1 +1,17 @@
 //! Residua's data table and the file formats that it is read from.
+
+mod column;
+pub mod date;
+mod edit;
+mod import;
+pub mod limits;
+pub mod number;
+mod table;
+
+pub use column::{Column, Kind, Level, NO_LEVEL};
+pub use edit::{Edit, EditError};
+pub use import::{
+    Fix, IMPORT_OPTIONS, Import, ImportError, ImportOption, ImportOptions, Note, Reading, Setting,
+    import,
+};
+pub use table::{Table, quote_name};

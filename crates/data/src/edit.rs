@@ -1,0 +1,235 @@
+//! Changes made by hand to the table as read. A project replays them in order, before its script.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Column, Kind, Level, Table, date, limits, number};
+
+/// Cases are given by number, and columns by their name in the table being edited.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "edit", rename_all = "kebab-case")]
+pub enum Edit {
+    /// Types each text into its case's cell; empty text clears it. Cases past the last are added.
+    SetCells {
+        column: String,
+        cells: Vec<(usize, String)>,
+    },
+    InsertRows {
+        before: usize,
+        count: usize,
+    },
+    DeleteRows {
+        cases: Vec<usize>,
+    },
+    /// Adds an empty column, at the end unless `before` names another.
+    InsertColumn {
+        name: String,
+        before: Option<String>,
+    },
+    DeleteColumn {
+        column: String,
+    },
+    RenameColumn {
+        column: String,
+        name: String,
+    },
+    Exclude {
+        cases: Vec<usize>,
+    },
+    Include {
+        cases: Vec<usize>,
+    },
+    /// Several edits that succeed, fail and are undone together.
+    Group {
+        edits: Vec<Edit>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EditError(pub String);
+
+impl fmt::Display for EditError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for EditError {}
+
+impl Table {
+    /// Makes the edit, or leaves the table as it was and says why not.
+    pub fn apply(&mut self, edit: &Edit) -> Result<(), EditError> {
+        self.try_apply(edit).map_err(EditError)
+    }
+
+    fn try_apply(&mut self, edit: &Edit) -> Result<(), String> {
+        match edit {
+            Edit::SetCells { column, cells } => self.set_cells(column, cells)?,
+            Edit::InsertRows { before, count } => self.insert_rows(*before, *count)?,
+            Edit::DeleteRows { cases } => self.delete_rows(&self.existing(cases)?),
+            Edit::InsertColumn { name, before } => {
+                limits::check_shape(self.rows, self.columns.len() + 1)?;
+                self.check_new_name(name)?;
+                let place = before
+                    .as_ref()
+                    .map_or(Ok(self.columns.len()), |other| self.find(other))?;
+                let mut column = Column::number(name, vec![f64::NAN; self.rows]);
+                column.source = Some(name.clone());
+                self.columns.insert(place, column);
+            }
+            Edit::DeleteColumn { column } => self.remove_column(self.find(column)?),
+            Edit::RenameColumn { column, name } => {
+                let index = self.find(column)?;
+                self.check_new_name(name)?;
+                self.columns[index].name = name.clone();
+                self.columns[index].source = Some(name.clone());
+            }
+            Edit::Exclude { cases } => {
+                let cases = self.existing(cases)?;
+                Rc::make_mut(&mut self.excluded).extend(cases);
+            }
+            Edit::Include { cases } => {
+                let cases = self.existing(cases)?;
+                Rc::make_mut(&mut self.excluded).retain(|case| !cases.contains(case));
+            }
+            Edit::Group { edits } => {
+                let mut table = self.clone();
+                edits.iter().try_for_each(|edit| table.try_apply(edit))?;
+                *self = table;
+            }
+        }
+        Ok(())
+    }
+
+    fn find(&self, name: &str) -> Result<usize, String> {
+        self.named(name)
+            .ok_or_else(|| format!("There is no column named {name}."))
+    }
+
+    /// Says why a new or renamed column cannot have this name, if it cannot.
+    pub fn check_new_name(&self, name: &str) -> Result<(), String> {
+        if name.trim().is_empty() {
+            Err("A column needs a name.".into())
+        } else if name.contains(|c: char| c == '`' || c.is_control()) {
+            Err("A column's name cannot hold a backtick or a line break.".into())
+        } else if self.names().any(|other| other == name) {
+            Err(format!("There is already a column named {name}."))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn existing(&self, cases: &[usize]) -> Result<BTreeSet<usize>, String> {
+        match cases.iter().find(|case| !(1..=self.rows).contains(case)) {
+            Some(case) => Err(format!("There is no case {case}.")),
+            None => Ok(cases.iter().copied().collect()),
+        }
+    }
+
+    fn set_cells(&mut self, name: &str, cells: &[(usize, String)]) -> Result<(), String> {
+        let index = self.find(name)?;
+        let rows = cells.iter().map(|cell| cell.0).fold(self.rows, usize::max);
+        limits::check_shape(rows, self.columns.len())?;
+        if cells.iter().any(|cell| cell.0 == 0) {
+            return Err("There is no case 0.".into());
+        }
+        let mut column = self.columns[index].clone();
+        if column.kind != Kind::Category && column.missing_count() == column.len() {
+            column.kind = kind_of(cells).unwrap_or(column.kind);
+        }
+        let values: Vec<f64> = cells
+            .iter()
+            .map(|(_, text)| typed_value(&mut column, text.trim()))
+            .collect::<Result<_, _>>()?;
+        self.grow(rows);
+        let old = &mut self.columns[index];
+        (old.kind, old.levels) = (column.kind, column.levels);
+        drop(column.values); // So that unshared values are changed in place.
+        let stored = Rc::make_mut(&mut old.values);
+        for ((case, _), value) in cells.iter().zip(values) {
+            stored[case - 1] = value;
+        }
+        Ok(())
+    }
+
+    fn insert_rows(&mut self, before: usize, count: usize) -> Result<(), String> {
+        if !(1..=self.rows + 1).contains(&before) {
+            return Err(format!("There is no case {before}."));
+        }
+        limits::check_shape(self.rows.saturating_add(count), self.columns.len())?;
+        for column in &mut self.columns {
+            let blanks = std::iter::repeat_n(f64::NAN, count);
+            Rc::make_mut(&mut column.values).splice(before - 1..before - 1, blanks);
+        }
+        self.rows += count;
+        let moved = |&case: &usize| if case >= before { case + count } else { case };
+        self.excluded = Rc::new(self.excluded.iter().map(moved).collect());
+        Ok(())
+    }
+
+    fn delete_rows(&mut self, cases: &BTreeSet<usize>) {
+        let kept: Vec<usize> = (0..self.rows)
+            .filter(|row| !cases.contains(&(row + 1)))
+            .collect();
+        for column in &mut self.columns {
+            *column = column.select(&kept);
+        }
+        self.rows = kept.len();
+        let moved = |&case: &usize| Some(kept.binary_search(&case.checked_sub(1)?).ok()? + 1);
+        self.excluded = Rc::new(self.excluded.iter().filter_map(moved).collect());
+    }
+}
+
+/// An empty column takes its kind from what is first typed into it.
+fn kind_of(cells: &[(usize, String)]) -> Option<Kind> {
+    let mut kinds = cells
+        .iter()
+        .map(|cell| cell.1.trim())
+        .filter(|text| !text.is_empty())
+        .map(|text| match number::parse(text) {
+            Some(_) => Kind::Number,
+            None => date::parse(text).map_or(Kind::Text, |(_, kind)| kind),
+        });
+    let first = kinds.next()?;
+    Some(if kinds.all(|kind| kind == first) {
+        first
+    } else {
+        Kind::Text
+    })
+}
+
+/// The value to store for `text`, adding a level to the column if it needs one.
+fn typed_value(column: &mut Column, text: &str) -> Result<f64, String> {
+    if text.is_empty() {
+        return Ok(f64::NAN);
+    }
+    if let Some(value) = column.parse(text) {
+        return Ok(value);
+    }
+    let next_code = || {
+        column
+            .levels
+            .iter()
+            .map(|level| level.code.floor() + 1.0)
+            .fold(0.0, f64::max)
+    };
+    let code = match column.kind {
+        Kind::Text => next_code(),
+        Kind::Category => number::parse(text).unwrap_or_else(next_code),
+        kind => {
+            return Err(format!(
+                "\"{text}\" is not a {}, as {} needs.",
+                kind.word(),
+                column.name
+            ));
+        }
+    };
+    column.add_level(Level {
+        code,
+        label: text.into(),
+    });
+    Ok(code)
+}
