@@ -1,1 +1,19 @@
 //! Residua's results and the formats that they are written in.
+//!
+//! Every analysis produces a [`Report`], and the page, the terminal and each export render that
+//! one type.
+
+mod action;
+mod expr;
+mod number;
+mod report;
+mod table;
+
+pub use action::{Action, Effect};
+pub use expr::{Equation, Expr, Operator, quote_name, quote_text};
+pub use number::{Format, exact, p_statement, significant};
+pub use report::{
+    Block, Card, Check, Figure, Note, PredictorInput, Report, Section, Severity, Statistic,
+    Verdict, Visibility,
+};
+pub use table::{Cell, Heading, Heat, Layout, Mark, Matrix, Row, RowSource, Table};

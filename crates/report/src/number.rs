@@ -1,0 +1,139 @@
+//! Numbers as readers see them. JSON and CSV keep full precision instead.
+
+use serde::{Deserialize, Serialize};
+
+const SIGNIFICANT_DIGITS: usize = 5;
+/// Magnitudes outside this range are written with an exponent.
+const PLAIN: std::ops::Range<f64> = 1e-5..1e12;
+const SMALLEST_P: f64 = 0.0001;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Format {
+    /// Five significant digits in each cell, for columns whose rows have different units.
+    Significant,
+    /// The decimals that suit the column as a whole, for values that share a unit.
+    Common,
+    Decimals(u8),
+    /// The shortest text that reads back as the same number, for data and counts.
+    Exact,
+    /// A probability, which is never shown as zero.
+    P,
+    Text,
+}
+
+impl Format {
+    pub fn show(self, value: f64) -> String {
+        match self {
+            Self::Decimals(decimals) if value.abs() < PLAIN.end => fixed(value, decimals.into()),
+            Self::Significant | Self::Common | Self::Decimals(_) => {
+                rounded(value, SIGNIFICANT_DIGITS)
+            }
+            Self::Exact | Self::Text => with_minus_sign(&exact(value)),
+            Self::P if value < SMALLEST_P => format!("<{SMALLEST_P}"),
+            Self::P => fixed(value, 4),
+        }
+    }
+
+    /// Turns `Common` into the decimals that give the column's typical value four digits.
+    pub(crate) fn settled(self, values: impl Iterator<Item = f64>) -> Self {
+        if self != Self::Common {
+            return self;
+        }
+        let mut sizes: Vec<f64> = values.map(f64::abs).filter(|size| *size > 0.0).collect();
+        if sizes.iter().all(|size| size.fract() == 0.0 && *size < PLAIN.end) {
+            return Self::Exact;
+        }
+        sizes.sort_by(f64::total_cmp);
+        let upper_quartile = sizes[sizes.len() * 3 / 4];
+        if PLAIN.contains(&upper_quartile) {
+            Self::Decimals(decimals_for(upper_quartile, 4) as u8)
+        } else {
+            Self::Significant
+        }
+    }
+}
+
+/// The shortest text that reads back as `value`, in the command language's spelling.
+pub fn exact(value: f64) -> String {
+    if value == 0.0 {
+        "0".into()
+    } else if (1e-7..1e16).contains(&value.abs()) {
+        format!("{value}")
+    } else {
+        format!("{value:e}")
+    }
+}
+
+/// `value` for a sentence or an equation: rounded to `digits`, without trailing zeros.
+pub fn significant(value: f64, digits: usize) -> String {
+    let text = rounded(value, digits);
+    let (mantissa, exponent) = text.split_at(text.find('e').unwrap_or(text.len()));
+    if mantissa.contains('.') {
+        format!("{}{exponent}", mantissa.trim_end_matches('0').trim_end_matches('.'))
+    } else {
+        text
+    }
+}
+
+/// "p = 0.0312" or "p < 0.0001".
+pub fn p_statement(p: f64) -> String {
+    if p < SMALLEST_P { format!("p < {SMALLEST_P}") } else { format!("p = {}", fixed(p, 4)) }
+}
+
+fn rounded(value: f64, digits: usize) -> String {
+    if value == 0.0 {
+        "0".into()
+    } else if PLAIN.contains(&value.abs()) {
+        fixed(value, decimals_for(value, digits))
+    } else {
+        with_minus_sign(&format!("{value:.*e}", digits - 1))
+    }
+}
+
+fn decimals_for(value: f64, digits: usize) -> usize {
+    // The exponent after rounding, so that 9.99996 counts as 10.
+    let scientific = format!("{value:.*e}", digits - 1);
+    let exponent: isize = scientific.rsplit('e').next().and_then(|e| e.parse().ok()).unwrap_or(0);
+    (digits - 1).saturating_add_signed(-exponent)
+}
+
+fn fixed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:.decimals$}");
+    let is_zero = !text.contains(|digit| ('1'..='9').contains(&digit));
+    if is_zero { text.replace('-', "") } else { with_minus_sign(&text) }
+}
+
+fn with_minus_sign(text: &str) -> String {
+    text.replace('-', "−")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounds_to_significant_digits() {
+        assert_eq!(Format::Significant.show(-17.579095), "−17.579");
+        assert_eq!(Format::Significant.show(9.999996), "10.000");
+        assert_eq!(Format::Significant.show(1234567.8), "1234568");
+        assert_eq!(Format::Significant.show(1.5e-9), "1.5000e−9");
+        assert_eq!(significant(1.5e300, 4), "1.5e300");
+        assert_eq!(significant(0.6000000001, 4), "0.6");
+        assert_eq!(significant(1200.0, 4), "1200");
+    }
+
+    #[test]
+    fn never_shows_a_zero_p_or_a_negative_zero() {
+        assert_eq!(Format::P.show(1e-12), "<0.0001");
+        assert_eq!(p_statement(0.03124), "p = 0.0312");
+        assert_eq!(Format::Decimals(2).show(-0.001), "0.00");
+    }
+
+    #[test]
+    fn a_column_shares_its_decimals() {
+        let settle = |values: &[f64]| Format::Common.settled(values.iter().copied());
+        assert_eq!(settle(&[0.001, 12.5, 30.25]), Format::Decimals(2));
+        assert_eq!(settle(&[1.0, 200.0]), Format::Exact);
+        assert_eq!(settle(&[]), Format::Exact);
+    }
+}
