@@ -7,9 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::{exact, significant};
 
 /// Words of the command language, which need backticks to be read as column names.
-const RESERVED: [&str; 11] = [
-    "and", "or", "not", "with", "then", "given", "start", "instruments", "by", "into", "off",
-];
+const RESERVED: [&str; 11] =
+    ["and", "or", "not", "with", "then", "given", "start", "instruments", "by", "into", "off"];
 const EQUATION_DIGITS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -260,7 +259,9 @@ impl fmt::Display for Expr {
 }
 
 fn superscript(exponent: &Expr) -> Option<String> {
-    let Expr::Number(power) = exponent else { return None };
+    let Expr::Number(power) = exponent else {
+        return None;
+    };
     let raise = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
     exact(*power).chars().map(raise).collect()
 }

@@ -324,9 +324,8 @@ impl Table {
 
     /// Each column's format, with [`Format::Common`] settled from the values.
     pub fn formats(&self) -> Vec<Format> {
-        let values = |column: usize| {
-            self.rows.iter().filter_map(move |row| row.cells.get(column)?.number())
-        };
+        let values =
+            |column: usize| self.rows.iter().filter_map(move |row| row.cells.get(column)?.number());
         (self.headings.iter().enumerate())
             .map(|(column, heading)| heading.format.settled(values(column)))
             .collect()
