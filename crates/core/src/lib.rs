@@ -1,7 +1,19 @@
 //! Regression and curve fitting on plain numbers, without the standard library.
+//!
+//! Inputs are finite unless a function says otherwise: the caller leaves out incomplete rows.
+//! Sums are taken in a fixed order and without fused multiply-add, so every platform gives the
+//! same bits.
 
 #![no_std]
 
 extern crate alloc;
 
-pub mod formula;
+pub mod correlation;
+pub mod distributions;
+pub mod double;
+pub mod random;
+pub mod summary;
+pub mod vector;
+
+/// Told the fraction of a long computation that is done, from 0 to 1.
+pub type Progress<'a> = &'a dyn Fn(f64);
