@@ -1,0 +1,119 @@
+//! Finds each tool on the path, or installs it under `.tools/`.
+
+use crate::Result;
+use crate::shell::Shell;
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
+const TRUNK_VERSION: &str = "0.21.14";
+const WASM_OPT_VERSION: &str = "0.116.1";
+const CONDA_RUST_VERSION: &str = "1.96";
+const OLDEST_NODE: u32 = 20;
+
+/// Makes sure that the `rustc` on the path can compile for the browser.
+pub fn rust(shell: &Shell) -> Result {
+    let libraries = shell.output("rustc", &["--print", "target-libdir", "--target", WASM_TARGET]);
+    if libraries.is_some_and(|folder| Path::new(&folder).is_dir()) {
+        return Ok(());
+    }
+    // Behind some firewalls rustup stalls instead of failing. Wait less where there is another way.
+    let has_conda = shell.find("micromamba").is_some();
+    let patience = Duration::from_secs(if has_conda { 20 } else { 300 });
+    match shell.run_within(patience, "rustup", &["target", "add", WASM_TARGET]) {
+        Ok(()) => Ok(()),
+        Err(error) if has_conda => {
+            eprintln!("{error} Taking Rust from conda-forge instead.");
+            let rust = format!("rust={CONDA_RUST_VERSION}");
+            let library = format!("rust-std-{WASM_TARGET}={CONDA_RUST_VERSION}");
+            conda(shell, "conda", &[&rust, &library, "trunk", "binaryen"])
+        }
+        Err(error) => Err(format!(
+            "{error}\nResidua needs Rust's {WASM_TARGET} target. Add it to your toolchain, \
+             or install micromamba so that it can be taken from conda-forge."
+        )
+        .into()),
+    }
+}
+
+/// Trunk, and the wasm-bindgen whose version matches the library in `Cargo.lock`.
+pub fn bundler(shell: &Shell) -> Result {
+    rust(shell)?;
+    if shell.output("trunk", &["--version"]).is_none() {
+        cargo_install(shell, "trunk", TRUNK_VERSION, &["--debug", "--no-default-features"])?;
+    }
+    let lock = fs::read_to_string(shell.root.join("Cargo.lock"))?;
+    let wanted = locked_version(&lock, "wasm-bindgen").ok_or("Cargo.lock lacks wasm-bindgen.")?;
+    let found = shell.output("wasm-bindgen", &["--version"]).unwrap_or_default();
+    if found.split_whitespace().nth(1) != Some(wanted) {
+        cargo_install(shell, "wasm-bindgen-cli", wanted, &["--debug", "--bin", "wasm-bindgen"])?;
+    }
+    Ok(())
+}
+
+pub fn wasm_opt(shell: &Shell) -> Result {
+    match shell.find("wasm-opt") {
+        Some(_) => Ok(()),
+        None => cargo_install(shell, "wasm-opt", WASM_OPT_VERSION, &[]),
+    }
+}
+
+/// Node.js and the packages of `package.json`.
+pub fn node(shell: &Shell) -> Result {
+    let version = shell.output("node", &["--version"]).unwrap_or_default();
+    let major = version.trim_start_matches('v').split('.').next().and_then(|n| n.parse().ok());
+    if major.unwrap_or(0) < OLDEST_NODE {
+        conda(shell, "node", &["nodejs=22"]).map_err(|error| {
+            format!("The browser tests need Node.js {OLDEST_NODE} or later, and {error}")
+        })?;
+    }
+    let modified = |file| fs::metadata(shell.root.join(file)).and_then(|m| m.modified()).ok();
+    if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
+        shell.run("npm", &["ci"])?;
+    }
+    Ok(())
+}
+
+/// A Chromium that the browser tests can find.
+pub fn chromium(shell: &Shell) -> Result {
+    if shell.output("node", &["tests/browser/find-chromium.js"]).is_some() {
+        return Ok(());
+    }
+    // Root on Debian means a container or a build machine, where downloads are often closed off.
+    let is_root = shell.output("id", &["-u"]).as_deref() == Some("0");
+    if is_root && shell.output("grep", &["-x", "ID=debian", "/etc/os-release"]).is_some() {
+        shell.run("apt-get", &["update", "-qq"])?;
+        return shell.run("apt-get", &["install", "-qqy", "--no-install-recommends", "chromium"]);
+    }
+    shell.run("npx", &["playwright-core", "install", "--no-shell", "chromium"])
+}
+
+fn conda(shell: &Shell, folder: &str, packages: &[&str]) -> Result {
+    let prefix = shell.root.join(".tools").join(folder);
+    let create = ["create", "-qy", "-c", "conda-forge", "-p", &prefix.to_string_lossy()];
+    shell.run("micromamba", &[&create, packages].concat())
+}
+
+fn cargo_install(shell: &Shell, package: &str, version: &str, extra: &[&str]) -> Result {
+    let install = ["install", package, "--version", version, "--locked", "--root", ".tools"];
+    shell.run("cargo", &[&install, extra].concat())
+}
+
+fn locked_version<'a>(lock: &'a str, package: &str) -> Option<&'a str> {
+    let heading = format!("name = \"{package}\"");
+    let line = lock.lines().skip_while(|line| *line != heading).nth(1)?;
+    line.split('"').nth(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::locked_version;
+
+    #[test]
+    fn the_locked_version_is_of_the_exact_package() {
+        let lock = "name = \"a-b\"\nversion = \"1.0.0\"\n\nname = \"a\"\r\nversion = \"0.2.3\"\r\n";
+        assert_eq!(locked_version(lock, "a"), Some("0.2.3"));
+        assert_eq!(locked_version(lock, "b"), None);
+    }
+}

@@ -1,0 +1,14 @@
+// What wasm-bindgen generates for src/lib.rs.
+
+interface Host {
+  edition: string;
+  keepOffline(offer: (upgrade: () => void) => void): Promise<void>;
+  spawnWorker(): Worker;
+}
+
+declare const wasm_bindgen: {
+  (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+  initSync(options: { module: WebAssembly.Module }): unknown;
+  startPage(host: Host): void;
+  startWorker(): void;
+};
