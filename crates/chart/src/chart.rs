@@ -30,12 +30,7 @@ pub struct Panels {
 impl Chart {
     /// An empty chart. A plain label stands for a numeric axis.
     pub fn new(title: impl Into<String>, x: impl Into<Axis>, y: impl Into<Axis>) -> Self {
-        Self {
-            title: title.into(),
-            x: x.into(),
-            y: y.into(),
-            ..Self::default()
-        }
+        Self { title: title.into(), x: x.into(), y: y.into(), ..Self::default() }
     }
 
     /// Complete charts side by side.
@@ -55,15 +50,7 @@ impl Chart {
     }
 
     fn of_panels(title: String, columns: usize, charts: Vec<Chart>, matrix: bool) -> Self {
-        Self {
-            title,
-            panels: Some(Panels {
-                columns,
-                charts,
-                matrix,
-            }),
-            ..Self::default()
-        }
+        Self { title, panels: Some(Panels { columns, charts, matrix }), ..Self::default() }
     }
 
     pub fn describe(mut self, description: impl Into<String>) -> Self {
@@ -80,6 +67,23 @@ impl Chart {
     pub fn with_all(mut self, layers: impl IntoIterator<Item = Layer>) -> Self {
         self.layers.extend(layers);
         self
+    }
+
+    /// The height that suits a given width, in pixels.
+    pub fn height_for(&self, width: f64) -> f64 {
+        let usual = width * 0.66;
+        match (&self.panels, &self.y.scale) {
+            (Some(panels), _) if panels.matrix => width * 0.95,
+            (Some(panels), _) => {
+                let columns = panels.columns.max(1);
+                let rows = panels.charts.len().div_ceil(columns).max(1);
+                rows as f64 * (width / columns as f64 * 0.75).max(170.0) + 30.0
+            }
+            (None, Scale::Category(names)) => {
+                usual.max(90.0 + 18.0 * names.len() as f64).min(width * 1.5)
+            }
+            (None, _) => usual,
+        }
     }
 }
 
@@ -129,11 +133,7 @@ impl Axis {
     }
 
     fn of_scale(label: String, scale: Scale) -> Self {
-        Self {
-            label,
-            scale,
-            ..Self::default()
-        }
+        Self { label, scale, ..Self::default() }
     }
 
     pub fn range(mut self, min: f64, max: f64) -> Self {

@@ -53,11 +53,7 @@ impl Histogram {
         for value in finite() {
             counts[bin(value).min(last)] += 1;
         }
-        Self {
-            start,
-            width,
-            counts,
-        }
+        Self { start, width, counts }
     }
 
     /// The last bin's upper edge.

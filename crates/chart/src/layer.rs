@@ -76,13 +76,7 @@ pub struct Heat {
 
 impl Layer {
     pub(crate) fn new(mark: Mark, ink: Ink) -> Self {
-        Self {
-            mark,
-            label: None,
-            ink,
-            dashed: false,
-            backdrop: false,
-        }
+        Self { mark, label: None, ink, dashed: false, backdrop: false }
     }
 
     /// Markers that are not cases. For cases, use [`Scatter`].
@@ -162,11 +156,7 @@ impl Layer {
     }
 
     pub fn heat(columns: usize, values: Vec<f64>, range: (f64, f64)) -> Self {
-        let heat = Heat {
-            columns,
-            values,
-            range,
-        };
+        let heat = Heat { columns, values, range };
         Self::new(Mark::Heat(heat), Ink::Data)
     }
 

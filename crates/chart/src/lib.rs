@@ -16,11 +16,17 @@
 
 mod chart;
 mod distribution;
+mod draw;
 mod layer;
+mod overrides;
 mod scatter;
 mod thin;
 
 pub use chart::{Axis, Chart, Panels, Scale};
 pub use distribution::{BoxPlot, Histogram};
+#[cfg(feature = "canvas")]
+pub use draw::draw_on_canvas;
+pub use draw::{Drawn, Frame, Hit, Style, Theme, to_svg};
 pub use layer::{Heat, Ink, Layer, Mark, Span};
+pub use overrides::{AxisOverrides, Overrides};
 pub use scatter::{Point, Points, Scatter};

@@ -132,10 +132,7 @@ impl<'a> Scatter<'a> {
         let indices = indices.filter(|&i| self.x[i].is_finite() && self.y[i].is_finite());
         if small {
             let points = indices.map(|i| self.point(i)).collect();
-            return Points {
-                points,
-                cells: None,
-            };
+            return Points { points, cells: None };
         }
         let across = Cells::over(indices.clone().map(|i| self.x[i]), GRID.0 / self.shrink);
         let up = Cells::over(indices.clone().map(|i| self.y[i]), GRID.1 / self.shrink);
@@ -155,10 +152,8 @@ impl<'a> Scatter<'a> {
             }
         }
         let occupied = plain.0.iter().chain(&flagged.0).filter(|cell| cell.1 > 0);
-        let representatives = occupied.map(|&(first, count)| Point {
-            count,
-            ..self.point(first as usize)
-        });
+        let representatives =
+            occupied.map(|&(first, count)| Point { count, ..self.point(first as usize) });
         Points {
             points: representatives.chain(apart).collect(),
             cells: Some([across.origin_and_width(), up.origin_and_width()]),

@@ -26,11 +26,7 @@ pub(crate) struct Cells {
 impl Cells {
     pub fn over(values: impl IntoIterator<Item = f64>, count: usize) -> Self {
         let (low, high) = extent(values).unwrap_or_default();
-        Self {
-            low,
-            half_width: (high / 2.0 - low / 2.0) / count as f64,
-            count,
-        }
+        Self { low, half_width: (high / 2.0 - low / 2.0) / count as f64, count }
     }
 
     pub fn index(&self, value: f64) -> usize {

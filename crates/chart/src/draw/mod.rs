@@ -1,0 +1,26 @@
+//! From a [`Chart`](crate::Chart) to pixels: `layout` makes a scene of plain shapes, and `backend`
+//! hands them to plotters.
+//!
+//! Plotters' own chart builder is not used. It measures text through the DOM, which a worker lacks,
+//! moves points outside the axes onto their edge, and panics on a NaN range.
+
+mod backend;
+mod clip;
+mod cloud;
+mod frame;
+mod layout;
+mod legend;
+mod marks;
+mod range;
+mod scene;
+mod style;
+#[cfg(test)]
+mod tests;
+mod text;
+mod ticks;
+
+#[cfg(feature = "canvas")]
+pub use backend::draw_on_canvas;
+pub use backend::to_svg;
+pub use frame::{Drawn, Frame, Hit};
+pub use style::{Style, Theme};
