@@ -26,7 +26,7 @@ pub use chart::{Axis, Chart, Panels, Scale};
 pub use distribution::{BoxPlot, Histogram};
 #[cfg(feature = "canvas")]
 pub use draw::draw_on_canvas;
-pub use draw::{Drawn, Frame, Hit, Style, Theme, to_svg};
+pub use draw::{Drawn, Frame, Hit, Style, Theme, to_svg, to_tikz};
 pub use layer::{Heat, Ink, Layer, Mark, Span};
 pub use overrides::{AxisOverrides, Overrides};
 pub use scatter::{Point, Points, Scatter};

@@ -3,6 +3,7 @@
 mod column;
 pub mod date;
 mod edit;
+pub mod export;
 mod import;
 pub mod limits;
 pub mod number;

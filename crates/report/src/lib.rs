@@ -5,7 +5,9 @@
 
 mod action;
 mod expr;
+mod notation;
 mod number;
+pub mod output;
 mod report;
 mod table;
 

@@ -18,9 +18,11 @@ mod style;
 mod tests;
 mod text;
 mod ticks;
+mod tikz;
 
 #[cfg(feature = "canvas")]
 pub use backend::draw_on_canvas;
 pub use backend::to_svg;
 pub use frame::{Drawn, Frame, Hit};
 pub use style::{Style, Theme};
+pub use tikz::to_tikz;
