@@ -102,34 +102,44 @@ impl Column {
         name: impl Into<String>,
         cells: impl IntoIterator<Item = S>,
     ) -> Self {
-        let mut codes: HashMap<String, f64> = HashMap::new();
-        let values = cells.into_iter().map(|cell| match cell.as_ref() {
-            "" => f64::NAN,
-            cell => codes.get(cell).copied().unwrap_or_else(|| {
-                let code = codes.len() as f64;
-                codes.insert(cell.into(), code);
-                code
-            }),
-        });
-        let column = Self::from_finite(name.into(), Kind::Text, values.collect());
-        column.with_sorted_levels(
-            codes
-                .into_iter()
-                .map(|(label, code)| Level { code, label })
-                .collect(),
-        )
+        let mut interner = Interner::default();
+        let codes = cells
+            .into_iter()
+            .map(|cell| interner.code(cell.as_ref()))
+            .collect();
+        interner.into_column(name.into(), codes)
+    }
+
+    /// Takes levels coded 0, 1, … in any order, sorts them, and codes the values by position.
+    pub(crate) fn with_text_levels(self, levels: Vec<Level>) -> Self {
+        let mut column = self.with_sorted_levels(levels);
+        let mut positions = vec![0.0; column.levels.len()];
+        for (position, level) in Rc::make_mut(&mut column.levels).iter_mut().enumerate() {
+            positions[level.code as usize] = position as f64;
+            level.code = position as f64;
+        }
+        for value in Rc::make_mut(&mut column.values)
+            .iter_mut()
+            .filter(|value| !value.is_nan())
+        {
+            *value = positions[*value as usize];
+        }
+        column
     }
 
     /// Sorts numbers by value, and text ignoring case.
     pub(crate) fn with_sorted_levels(mut self, mut levels: Vec<Level>) -> Self {
-        levels.sort_by(|a, b| self.compare_levels(a, b));
+        match self.kind {
+            Kind::Text => levels.sort_by_cached_key(|level| label_order(&level.label)),
+            _ => levels.sort_by(|a, b| a.code.total_cmp(&b.code)),
+        }
         self.levels = Rc::new(levels);
         self
     }
 
     fn compare_levels(&self, a: &Level, b: &Level) -> Ordering {
         match self.kind {
-            Kind::Text => compare_labels(&a.label, &b.label),
+            Kind::Text => label_order(&a.label).cmp(&label_order(&b.label)),
             _ => a.code.total_cmp(&b.code),
         }
     }
@@ -283,12 +293,15 @@ impl Column {
             ..self.clone()
         };
         if self.kind == Kind::Text {
-            let numbers: Vec<f64> = self
-                .levels
-                .iter()
-                .map(|level| number::parse(&level.label).unwrap_or(f64::NAN))
-                .collect();
-            let number = |index: u32| numbers.get(index as usize).copied().unwrap_or(f64::NAN);
+            let numbers =
+                number::parse_together(self.levels.iter().map(|level| level.label.as_str()));
+            let number = |index: u32| {
+                numbers
+                    .get(index as usize)
+                    .copied()
+                    .flatten()
+                    .unwrap_or(f64::NAN)
+            };
             column.values = Rc::new(self.level_indexes().into_iter().map(number).collect());
             column.levels = Rc::default();
         } else {
@@ -321,6 +334,33 @@ impl PartialEq for Column {
     }
 }
 
+/// Gathers a text column a cell at a time, keeping each different text once.
+#[derive(Default)]
+pub(crate) struct Interner(HashMap<String, f64>);
+
+impl Interner {
+    /// A code for `text`; missing if it is empty.
+    pub fn code(&mut self, text: &str) -> f64 {
+        if text.is_empty() {
+            return f64::NAN;
+        }
+        let next = self.0.len() as f64;
+        self.0
+            .get(text)
+            .copied()
+            .unwrap_or_else(|| *self.0.entry(text.into()).or_insert(next))
+    }
+
+    pub fn into_column(self, name: String, codes: Vec<f64>) -> Column {
+        let levels = self
+            .0
+            .into_iter()
+            .map(|(label, code)| Level { code, label })
+            .collect();
+        Column::from_finite(name, Kind::Text, codes).with_text_levels(levels)
+    }
+}
+
 fn lower_case(text: &str) -> impl Iterator<Item = char> + '_ {
     text.chars().flat_map(char::to_lowercase)
 }
@@ -330,18 +370,12 @@ pub(crate) fn same_ignoring_case(a: &str, b: &str) -> bool {
 }
 
 /// Numbers by value, then words ignoring case; capitals first where only case differs.
-fn compare_labels(a: &str, b: &str) -> Ordering {
-    let value = |label: &str| {
-        label
-            .parse::<f64>()
-            .ok()
-            .filter(|value| value.is_finite())
-            .unwrap_or(f64::INFINITY)
-    };
-    value(a)
-        .total_cmp(&value(b))
-        .then_with(|| lower_case(a).cmp(lower_case(b)))
-        .then_with(|| a.cmp(b))
+fn label_order(label: &str) -> (i64, Box<str>) {
+    let value = label.parse::<f64>().ok().filter(|value| value.is_finite());
+    // The bits of a float, arranged to sort as the float does.
+    let bits = value.unwrap_or(f64::INFINITY).to_bits() as i64;
+    let rank = if bits < 0 { bits ^ i64::MAX } else { bits };
+    (rank, [&label.to_lowercase(), label].join("\0").into())
 }
 
 /// JSON has no NaN.

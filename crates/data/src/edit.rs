@@ -1,11 +1,13 @@
 //! Changes made by hand to the table as read. A project replays them in order, before its script.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::import::{case_may_matter, is_missing_number};
+use crate::number::{Mark, Numeral};
 use crate::{Column, Kind, Level, Table, date, limits, number};
 
 /// Cases are given by number, and columns by their name in the table being edited.
@@ -140,10 +142,7 @@ impl Table {
         if column.kind != Kind::Category && column.missing_count() == column.len() {
             column.kind = kind_of(cells).unwrap_or(column.kind);
         }
-        let values: Vec<f64> = cells
-            .iter()
-            .map(|(_, text)| typed_value(&mut column, text.trim()))
-            .collect::<Result<_, _>>()?;
+        let values = typed_values(&mut column, cells)?;
         self.grow(rows);
         let old = &mut self.columns[index];
         (old.kind, old.levels) = (column.kind, column.levels);
@@ -188,10 +187,10 @@ fn kind_of(cells: &[(usize, String)]) -> Option<Kind> {
     let mut kinds = cells
         .iter()
         .map(|cell| cell.1.trim())
-        .filter(|text| !text.is_empty())
-        .map(|text| match number::parse(text) {
+        .filter(|text| !is_missing_number(text))
+        .map(|text| match Numeral::read(text) {
             Some(_) => Kind::Number,
-            None => date::parse(text).map_or(Kind::Text, |(_, kind)| kind),
+            None => date::Written::read(text).map_or(Kind::Text, |written| written.kind()),
         });
     let first = kinds.next()?;
     Some(if kinds.all(|kind| kind == first) {
@@ -201,35 +200,71 @@ fn kind_of(cells: &[(usize, String)]) -> Option<Kind> {
     })
 }
 
-/// The value to store for `text`, adding a level to the column if it needs one.
-fn typed_value(column: &mut Column, text: &str) -> Result<f64, String> {
-    if text.is_empty() {
-        return Ok(f64::NAN);
+/// The values to store for typed cells, adding any levels that the column then needs.
+fn typed_values(column: &mut Column, cells: &[(usize, String)]) -> Result<Vec<f64>, String> {
+    let texts = cells.iter().map(|cell| cell.1.trim());
+    if column.is_categorical() {
+        let mut known: HashMap<&str, f64> = HashMap::from([("", f64::NAN)]);
+        return Ok(texts
+            .map(|text| {
+                *known
+                    .entry(text)
+                    .or_insert_with(|| level_code(column, text))
+            })
+            .collect());
     }
-    if let Some(value) = column.parse(text) {
-        return Ok(value);
+    let numbers = number::parse_together(texts.clone());
+    let value = |(text, number): (&str, Option<f64>)| {
+        let value = number
+            .filter(|_| column.kind == Kind::Number)
+            .or_else(|| column.parse(text));
+        value
+            .or(is_missing_number(text).then_some(f64::NAN))
+            .ok_or_else(|| refusal(column, text))
+    };
+    let values: Vec<f64> = texts.zip(numbers).map(value).collect::<Result<_, _>>()?;
+    if column.kind == Kind::Date && values.iter().any(|days| days.fract().abs() > 0.0) {
+        column.kind = Kind::DateTime;
     }
-    let next_code = || {
-        column
-            .levels
-            .iter()
-            .map(|level| level.code.floor() + 1.0)
-            .fold(0.0, f64::max)
+    Ok(values)
+}
+
+fn level_code(column: &mut Column, text: &str) -> f64 {
+    let is_meant = |&code: &f64| {
+        let label = column.value_text(code);
+        label == text
+            || number::parse(text) == Some(code)
+            || !case_may_matter(&label, &label.to_lowercase())
     };
-    let code = match column.kind {
-        Kind::Text => next_code(),
-        Kind::Category => number::parse(text).unwrap_or_else(next_code),
-        kind => {
-            return Err(format!(
-                "\"{text}\" is not a {}, as {} needs.",
-                kind.word(),
-                column.name
-            ));
-        }
-    };
+    if let Some(code) = column.parse(text).filter(is_meant) {
+        return code;
+    }
+    let next = column
+        .levels
+        .iter()
+        .map(|level| level.code.floor() + 1.0)
+        .fold(0.0, f64::max);
+    let code = number::parse(text)
+        .filter(|_| column.kind == Kind::Category)
+        .unwrap_or(next);
     column.add_level(Level {
         code,
         label: text.into(),
     });
-    Ok(code)
+    code
+}
+
+fn refusal(column: &Column, text: &str) -> String {
+    let name = &column.name;
+    match (column.kind, Numeral::read(text)) {
+        (Kind::Number, Some(numeral)) => {
+            let [whole, decimal] = [Mark::Point, Mark::Comma].map(|mark| numeral.value(mark));
+            format!("\"{text}\" could be {whole} or {decimal}; type one of those.")
+        }
+        (Kind::Number, None) => format!("\"{text}\" is not a number, and {name} holds numbers."),
+        (Kind::Time, _) => {
+            format!("\"{text}\" is not a time such as 14:05, and {name} holds times.")
+        }
+        _ => format!("\"{text}\" is not a clear date such as 2024-01-31, and {name} holds dates."),
+    }
 }

@@ -12,7 +12,7 @@ mod table;
 pub use column::{Column, Kind, Level, NO_LEVEL};
 pub use edit::{Edit, EditError};
 pub use import::{
-    Fix, IMPORT_OPTIONS, Import, ImportError, ImportOption, ImportOptions, Note, Reading, Setting,
-    import,
+    Fix, Format, IMPORT_OPTIONS, Import, ImportError, ImportOption, ImportOptions, Note, Reading,
+    Setting, check_file_size, import,
 };
 pub use table::{Table, quote_name};

@@ -15,7 +15,7 @@ pub const COLUMNS: usize = 16_384;
 pub(crate) fn check_shape(rows: usize, columns: usize) -> Result<(), String> {
     if columns > COLUMNS {
         Err(format!(
-            "The table has {columns} columns; the limit is {COLUMNS}."
+            "The table has more columns than the limit of {COLUMNS}."
         ))
     } else if rows.saturating_mul(columns.max(1)) > CELLS {
         Err(format!(
@@ -24,5 +24,16 @@ pub(crate) fn check_shape(rows: usize, columns: usize) -> Result<(), String> {
         ))
     } else {
         Ok(())
+    }
+}
+
+#[cfg(any(feature = "spreadsheets", feature = "spss"))]
+pub(crate) fn check_unpacked(bytes: u64) -> Result<(), String> {
+    match bytes > UNPACKED_BYTES {
+        true => Err(format!(
+            "The file unpacks to more than the limit of {} MB.",
+            UNPACKED_BYTES / 1_000_000
+        )),
+        false => Ok(()),
     }
 }

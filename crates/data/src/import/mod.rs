@@ -1,6 +1,20 @@
 //! From a file's bytes to a table, with an account of how it was read.
 
+mod account;
+mod cells;
+mod decode;
+#[cfg(any(feature = "spss", feature = "stata"))]
+mod labelled;
+mod names;
 mod options;
+mod sentinel;
+#[cfg(feature = "spreadsheets")]
+mod spreadsheet;
+#[cfg(feature = "spss")]
+mod spss;
+#[cfg(feature = "stata")]
+mod stata;
+mod text;
 
 use std::fmt;
 
@@ -8,7 +22,9 @@ use serde::{Deserialize, Serialize};
 
 pub use options::{IMPORT_OPTIONS, ImportOption, ImportOptions};
 
-use crate::{Column, Table, number};
+use crate::{Table, limits};
+use account::Account;
+pub(crate) use cells::{case_may_matter, is_missing_number};
 
 #[derive(Clone, Debug)]
 pub struct Import {
@@ -55,6 +71,16 @@ pub enum Fix {
     },
 }
 
+impl Fix {
+    fn option(label: &str, key: &str, value: impl ToString) -> Self {
+        Fix::Option {
+            label: label.into(),
+            key: key.into(),
+            value: value.to_string(),
+        }
+    }
+}
+
 /// The note as a terminal shows it, with the fix as a command or a flag.
 impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -92,6 +118,13 @@ impl ImportError {
             fix: None,
         }
     }
+
+    fn offering(self, label: &str, key: &str, value: impl ToString) -> Self {
+        Self {
+            fix: Some(Fix::option(label, key, value)),
+            ..self
+        }
+    }
 }
 
 impl fmt::Display for ImportError {
@@ -105,41 +138,67 @@ impl fmt::Display for ImportError {
 
 impl std::error::Error for ImportError {}
 
+/// A family of files with one reader.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Spreadsheet,
+    Spss,
+    Stata,
+}
+
+impl Format {
+    /// Tells the format from a file's first four bytes or more, whatever its name claims.
+    pub fn of(bytes: &[u8]) -> Format {
+        match bytes {
+            [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => Format::Spreadsheet,
+            [b'$', b'F', b'L', b'2' | b'3', ..] => Format::Spss,
+            // Before release 117: the release, the byte order, and a 1.
+            [b'<', b's', b't', b'a', ..] | [102..=115, 0..=2, 1, ..] => Format::Stata,
+            _ => Format::Text,
+        }
+    }
+}
+
+/// Refuses a file that is too large, which callers can ask before they load it.
+pub fn check_file_size(bytes: u64) -> Result<(), ImportError> {
+    if bytes <= limits::FILE_BYTES as u64 {
+        return Ok(());
+    }
+    let (size, limit) = (bytes.div_ceil(1_000_000), limits::FILE_BYTES / 1_000_000);
+    Err(ImportError::new(format!(
+        "The file is {size} MB; the limit is {limit} MB."
+    )))
+}
+
 /// Reads a file or pasted cells. The format is told from the bytes; `name` only helps a refusal.
-pub fn import(_name: &str, bytes: &[u8], _options: &ImportOptions) -> Result<Import, ImportError> {
-    let text = String::from_utf8_lossy(bytes);
-    let mut lines = text.lines().map(|line| {
-        line.split(',')
-            .map(|cell| cell.trim_matches('"'))
-            .collect::<Vec<_>>()
-    });
-    let names = lines
-        .next()
-        .ok_or_else(|| ImportError::new("The file is empty."))?;
-    let rows: Vec<Vec<&str>> = lines.collect();
-    let column = |(index, name): (usize, &str)| {
-        let cells = rows.iter().map(|row| {
-            row.get(index)
-                .copied()
-                .filter(|&cell| cell != "NA")
-                .unwrap_or("")
-        });
-        let numbers = cells.clone().map(|cell| {
-            if cell.is_empty() {
-                Some(f64::NAN)
-            } else {
-                number::parse(cell)
-            }
-        });
-        match numbers.collect() {
-            Some(values) => Column::number(name, values),
-            None => Column::text(name, cells),
+pub fn import(name: &str, bytes: &[u8], options: &ImportOptions) -> Result<Import, ImportError> {
+    check_file_size(bytes.len() as u64)?;
+    let mut account = Account::new(options);
+    let columns = match Format::of(bytes) {
+        Format::Text => text::read(&decode::text(name, bytes, &mut account)?, &mut account)?,
+        #[cfg(feature = "spreadsheets")]
+        Format::Spreadsheet => spreadsheet::read(bytes, &mut account)?,
+        #[cfg(feature = "spss")]
+        Format::Spss => spss::read(bytes, &mut account)?,
+        #[cfg(feature = "stata")]
+        Format::Stata => stata::read(bytes, &mut account)?,
+        #[cfg(not(all(feature = "spreadsheets", feature = "spss", feature = "stata")))]
+        format => {
+            return Err(ImportError::new(format!(
+                "This build has no reader for {format:?} files."
+            )));
         }
     };
-    let table = Table::new(names.into_iter().enumerate().map(column).collect());
-    Ok(Import {
-        table,
-        reading: Reading::default(),
-        notes: Vec::new(),
-    })
+    let table = Table::new(columns);
+    if table.row_count() == 0 {
+        account.note(
+            "The file has column names but no rows of data.".into(),
+            None,
+        );
+    }
+    account
+        .notes
+        .extend(table.columns().iter().filter_map(sentinel::note));
+    Ok(account.close(table))
 }

@@ -95,6 +95,13 @@ pub const IMPORT_OPTIONS: &[ImportOption] = &[
         open: true,
     },
     ImportOption {
+        key: "overlong",
+        label: "Rows with too many cells",
+        help: "What to do with a row that has more cells than the table has columns",
+        choices: &[("refuse", "Refuse the file"), ("blank", "Read as missing")],
+        open: false,
+    },
+    ImportOption {
         key: "decimal",
         label: "Decimal mark",
         help: "The decimal mark; the other of point and comma then groups thousands",
@@ -162,5 +169,15 @@ impl ImportOptions {
 
     pub fn get(&self, key: &str) -> Option<&str> {
         self.0.get(key).map(String::as_str)
+    }
+
+    /// An option whose value is a whole number.
+    pub(super) fn count(&self, key: &str) -> Result<Option<usize>, ImportError> {
+        let read = |text: &str| {
+            text.trim()
+                .parse()
+                .map_err(|_| ImportError::new(format!("{key} is a whole number, not \"{text}\".")))
+        };
+        self.get(key).map(read).transpose()
     }
 }

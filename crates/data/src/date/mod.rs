@@ -1,7 +1,11 @@
 //! Dates and times, held as days since 1 January 1970. A time of day is a fraction of a day.
 
+mod written;
+
 use jiff::SignedDuration;
 use jiff::civil::{Date, date};
+
+pub(crate) use written::{Order, Written};
 
 use crate::{Kind, number};
 
@@ -60,8 +64,15 @@ fn clock(milliseconds: i64) -> String {
     }
 }
 
-/// One date or time typed by hand, with the kind that it is.
+/// One date or time typed by hand, with the kind that it is. `03/04/2024` could be either of two
+/// days, and is not taken.
 pub fn parse(text: &str) -> Option<(f64, Kind)> {
-    let day: Date = text.trim().parse().ok()?;
-    Some((from_civil(day.year(), day.month(), day.day())?, Kind::Date))
+    let written = Written::read(text.trim())?;
+    match (
+        written.days(Order::DayFirst),
+        written.days(Order::MonthFirst),
+    ) {
+        (Some(a), Some(b)) if a != b && !written.dotted => None,
+        (a, b) => Some((a.or(b)?, written.kind())),
+    }
 }

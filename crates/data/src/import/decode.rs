@@ -1,0 +1,105 @@
+//! From bytes to text.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
+
+use super::{Account, ImportError};
+
+pub(super) fn text<'a>(
+    name: &str,
+    bytes: &'a [u8],
+    account: &mut Account,
+) -> Result<Cow<'a, str>, ImportError> {
+    let declared = chosen(account)?.or(Encoding::for_bom(bytes).map(|(encoding, _)| encoding));
+    let (encoding, (text, damaged)) = match declared.ok_or_else(|| std::str::from_utf8(bytes)) {
+        Err(Ok(text)) => (UTF_8, (text.into(), false)),
+        Ok(encoding) => (encoding, encoding.decode_with_bom_removal(bytes)),
+        Err(Err(_)) => {
+            let encoding = guess(bytes);
+            let text = format!(
+                "The file is not Unicode; its encoding was taken to be {}. If letters look wrong, choose another encoding.",
+                encoding.name()
+            );
+            account.note(text, None);
+            (encoding, encoding.decode_without_bom_handling(bytes))
+        }
+    };
+    refuse_other_formats(name, &text)?;
+    if damaged {
+        account.note(
+            format!(
+                "Some bytes are not {} and show as �; choose another encoding.",
+                encoding.name()
+            ),
+            None,
+        );
+    }
+    account.took("encoding", encoding.name());
+    Ok(text)
+}
+
+/// The encoding that the user asked for.
+pub(super) fn chosen(account: &Account) -> Result<Option<&'static Encoding>, ImportError> {
+    let find = |label: &str| {
+        Encoding::for_label_no_replacement(label.as_bytes())
+            .ok_or_else(|| ImportError::new(format!("There is no encoding named \"{label}\".")))
+    };
+    account.options.get("encoding").map(find).transpose()
+}
+
+fn guess(bytes: &[u8]) -> &'static Encoding {
+    // The detector is slow, and learns nothing from the ASCII before the first other byte.
+    let start = Encoding::ascii_valid_up_to(bytes).saturating_sub(100);
+    let end = bytes.len().min(start + 300_000);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[start..end], end == bytes.len());
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+fn refuse_other_formats(name: &str, text: &str) -> Result<(), ImportError> {
+    let start: String = text
+        .trim_start()
+        .chars()
+        .take(2000)
+        .collect::<String>()
+        .to_lowercase();
+    let controls = start
+        .chars()
+        .filter(|c| c.is_control() && !c.is_whitespace())
+        .count();
+    let squeezed: String = start.split_whitespace().collect();
+    let what = if start.starts_with("%pdf") {
+        "a PDF document"
+    } else if ["<!doctype", "<html", "<?xml", "<table"]
+        .iter()
+        .any(|tag| start.starts_with(tag))
+    {
+        "a web page or XML"
+    } else if ["{\"", "[{", "[["]
+        .iter()
+        .any(|opening| squeezed.starts_with(opening))
+    {
+        "JSON"
+    } else if start.starts_with("{\\rtf") {
+        "formatted text (RTF)"
+    } else if controls > 3 && controls * 25 > start.len() {
+        let extension = name
+            .rsplit_once('.')
+            .map_or("", |(_, extension)| extension)
+            .to_lowercase();
+        if ["csv", "txt", "tsv", "dat"].contains(&extension.as_str()) && start.contains('\0') {
+            let error = ImportError::new(
+                "The file is not text, or is in an encoding that it does not declare.",
+            );
+            return Err(error.offering("Try UTF-16", "encoding", "UTF-16LE"));
+        }
+        "neither text nor a known format"
+    } else {
+        return Ok(());
+    };
+    Err(ImportError::new(format!(
+        "The file is {what}. Residua reads delimited text (CSV), XLSX, XLS, ODS, SPSS and Stata files, and pasted cells."
+    )))
+}
