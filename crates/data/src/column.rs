@@ -103,10 +103,7 @@ impl Column {
         cells: impl IntoIterator<Item = S>,
     ) -> Self {
         let mut interner = Interner::default();
-        let codes = cells
-            .into_iter()
-            .map(|cell| interner.code(cell.as_ref()))
-            .collect();
+        let codes = cells.into_iter().map(|cell| interner.code(cell.as_ref())).collect();
         interner.into_column(name.into(), codes)
     }
 
@@ -118,10 +115,7 @@ impl Column {
             positions[level.code as usize] = position as f64;
             level.code = position as f64;
         }
-        for value in Rc::make_mut(&mut column.values)
-            .iter_mut()
-            .filter(|value| !value.is_nan())
-        {
+        for value in Rc::make_mut(&mut column.values).iter_mut().filter(|value| !value.is_nan()) {
             *value = positions[*value as usize];
         }
         column
@@ -180,15 +174,9 @@ impl Column {
 
     pub fn level(&self, code: f64) -> Option<&Level> {
         // Text columns are coded by position, which spares a search through a million names.
-        let guess = self
-            .levels
-            .get(code as usize)
-            .filter(|level| level.code == code);
+        let guess = self.levels.get(code as usize).filter(|level| level.code == code);
         guess.or_else(|| {
-            self.levels
-                .iter()
-                .take_while(|_| !code.is_nan())
-                .find(|level| level.code == code)
+            self.levels.iter().take_while(|_| !code.is_nan()).find(|level| level.code == code)
         })
     }
 
@@ -198,11 +186,8 @@ impl Column {
         let text = text.trim();
         let labelled = || {
             let exact = self.levels.iter().find(|level| level.label == text);
-            let similar = || {
-                self.levels
-                    .iter()
-                    .find(|level| same_ignoring_case(&level.label, text))
-            };
+            let similar =
+                || self.levels.iter().find(|level| same_ignoring_case(&level.label, text));
             exact.or_else(similar).map(|level| level.code)
         };
         match self.kind {
@@ -218,13 +203,9 @@ impl Column {
 
     /// Adds a level: in its sorted place, or last if the user has chosen another order.
     pub fn add_level(&mut self, level: Level) {
-        let sorted = self
-            .levels
-            .is_sorted_by(|a, b| self.compare_levels(a, b).is_le());
+        let sorted = self.levels.is_sorted_by(|a, b| self.compare_levels(a, b).is_le());
         let place = match sorted {
-            true => self
-                .levels
-                .partition_point(|other| self.compare_levels(other, &level).is_lt()),
+            true => self.levels.partition_point(|other| self.compare_levels(other, &level).is_lt()),
             false => self.levels.len(),
         };
         Rc::make_mut(&mut self.levels).insert(place, level);
@@ -232,33 +213,23 @@ impl Column {
 
     /// Each row's position in `levels`, or [`NO_LEVEL`].
     pub fn level_indexes(&self) -> Vec<u32> {
-        let mut by_code: Vec<(f64, u32)> = self
-            .levels
-            .iter()
-            .map(|level| level.code)
-            .zip(0..)
-            .collect();
+        let mut by_code: Vec<(f64, u32)> =
+            self.levels.iter().map(|level| level.code).zip(0..).collect();
         by_code.sort_by(|a, b| a.0.total_cmp(&b.0));
         let first = by_code.first().map_or(0.0, |entry| entry.0);
         let index = |value: f64| {
             // Codes are nearly always consecutive.
-            let guess = by_code
-                .get((value - first) as usize)
-                .filter(|entry| entry.0 == value);
+            let guess = by_code.get((value - first) as usize).filter(|entry| entry.0 == value);
             let entry =
                 guess.or_else(|| by_code.get(by_code.partition_point(|entry| entry.0 < value)));
-            entry
-                .filter(|entry| entry.0 == value)
-                .map_or(NO_LEVEL, |entry| entry.1)
+            entry.filter(|entry| entry.0 == value).map_or(NO_LEVEL, |entry| entry.1)
         };
         self.values.iter().map(|&value| index(value)).collect()
     }
 
     /// The position in `levels` of the reference that the user chose, if there is one.
     pub fn reference_index(&self) -> Option<usize> {
-        self.levels
-            .iter()
-            .position(|level| Some(level.code) == self.reference)
+        self.levels.iter().position(|level| Some(level.code) == self.reference)
     }
 
     /// This column with a level for each distinct value; a categorical column is returned as it is.
@@ -272,36 +243,20 @@ impl Column {
         let mut levels = self.levels.to_vec();
         for &value in self.values.iter() {
             if !value.is_nan() && seen.insert(key(value)) {
-                levels.push(Level {
-                    code: value + 0.0,
-                    label: self.value_text(value),
-                });
+                levels.push(Level { code: value + 0.0, label: self.value_text(value) });
             }
         }
-        Column {
-            kind: Kind::Category,
-            ..self.clone()
-        }
-        .with_sorted_levels(levels)
+        Column { kind: Kind::Category, ..self.clone() }.with_sorted_levels(levels)
     }
 
     /// This column as plain numbers: codes, days, or text read as numbers (missing where it is none).
     pub fn as_numeric(&self) -> Column {
-        let mut column = Column {
-            kind: Kind::Number,
-            reference: None,
-            ..self.clone()
-        };
+        let mut column = Column { kind: Kind::Number, reference: None, ..self.clone() };
         if self.kind == Kind::Text {
             let numbers =
                 number::parse_together(self.levels.iter().map(|level| level.label.as_str()));
-            let number = |index: u32| {
-                numbers
-                    .get(index as usize)
-                    .copied()
-                    .flatten()
-                    .unwrap_or(f64::NAN)
-            };
+            let number =
+                |index: u32| numbers.get(index as usize).copied().flatten().unwrap_or(f64::NAN);
             column.values = Rc::new(self.level_indexes().into_iter().map(number).collect());
             column.levels = Rc::default();
         } else {
@@ -314,10 +269,7 @@ impl Column {
     /// The given rows, in the given order.
     pub fn select(&self, rows: &[usize]) -> Column {
         let values = Rc::new(rows.iter().map(|&row| self.values[row]).collect());
-        Column {
-            values,
-            ..self.clone()
-        }
+        Column { values, ..self.clone() }
     }
 }
 
@@ -345,18 +297,11 @@ impl Interner {
             return f64::NAN;
         }
         let next = self.0.len() as f64;
-        self.0
-            .get(text)
-            .copied()
-            .unwrap_or_else(|| *self.0.entry(text.into()).or_insert(next))
+        self.0.get(text).copied().unwrap_or_else(|| *self.0.entry(text.into()).or_insert(next))
     }
 
     pub fn into_column(self, name: String, codes: Vec<f64>) -> Column {
-        let levels = self
-            .0
-            .into_iter()
-            .map(|(label, code)| Level { code, label })
-            .collect();
+        let levels = self.0.into_iter().map(|(label, code)| Level { code, label }).collect();
         Column::from_finite(name, Kind::Text, codes).with_text_levels(levels)
     }
 }
@@ -388,22 +333,13 @@ mod missing_as_null {
         values: &Rc<Vec<f64>>,
         serializer: S,
     ) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(
-            values
-                .iter()
-                .map(|value| (!value.is_nan()).then_some(value)),
-        )
+        serializer.collect_seq(values.iter().map(|value| (!value.is_nan()).then_some(value)))
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(
         deserializer: D,
     ) -> Result<Rc<Vec<f64>>, D::Error> {
         let values = Vec::<Option<f64>>::deserialize(deserializer)?;
-        Ok(Rc::new(
-            values
-                .into_iter()
-                .map(|value| value.unwrap_or(f64::NAN))
-                .collect(),
-        ))
+        Ok(Rc::new(values.into_iter().map(|value| value.unwrap_or(f64::NAN)).collect()))
     }
 }

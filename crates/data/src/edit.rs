@@ -75,9 +75,8 @@ impl Table {
             Edit::InsertColumn { name, before } => {
                 limits::check_shape(self.rows, self.columns.len() + 1)?;
                 self.check_new_name(name)?;
-                let place = before
-                    .as_ref()
-                    .map_or(Ok(self.columns.len()), |other| self.find(other))?;
+                let place =
+                    before.as_ref().map_or(Ok(self.columns.len()), |other| self.find(other))?;
                 let mut column = Column::number(name, vec![f64::NAN; self.rows]);
                 column.source = Some(name.clone());
                 self.columns.insert(place, column);
@@ -107,8 +106,7 @@ impl Table {
     }
 
     fn find(&self, name: &str) -> Result<usize, String> {
-        self.named(name)
-            .ok_or_else(|| format!("There is no column named {name}."))
+        self.named(name).ok_or_else(|| format!("There is no column named {name}."))
     }
 
     /// Says why a new or renamed column cannot have this name, if it cannot.
@@ -170,9 +168,7 @@ impl Table {
     }
 
     fn delete_rows(&mut self, cases: &BTreeSet<usize>) {
-        let kept: Vec<usize> = (0..self.rows)
-            .filter(|row| !cases.contains(&(row + 1)))
-            .collect();
+        let kept: Vec<usize> = (0..self.rows).filter(|row| !cases.contains(&(row + 1))).collect();
         for column in &mut self.columns {
             *column = column.select(&kept);
         }
@@ -184,20 +180,15 @@ impl Table {
 
 /// An empty column takes its kind from what is first typed into it.
 fn kind_of(cells: &[(usize, String)]) -> Option<Kind> {
-    let mut kinds = cells
-        .iter()
-        .map(|cell| cell.1.trim())
-        .filter(|text| !is_missing_number(text))
-        .map(|text| match Numeral::read(text) {
-            Some(_) => Kind::Number,
-            None => date::Written::read(text).map_or(Kind::Text, |written| written.kind()),
-        });
+    let mut kinds =
+        cells.iter().map(|cell| cell.1.trim()).filter(|text| !is_missing_number(text)).map(
+            |text| match Numeral::read(text) {
+                Some(_) => Kind::Number,
+                None => date::Written::read(text).map_or(Kind::Text, |written| written.kind()),
+            },
+        );
     let first = kinds.next()?;
-    Some(if kinds.all(|kind| kind == first) {
-        first
-    } else {
-        Kind::Text
-    })
+    Some(if kinds.all(|kind| kind == first) { first } else { Kind::Text })
 }
 
 /// The values to store for typed cells, adding any levels that the column then needs.
@@ -206,21 +197,13 @@ fn typed_values(column: &mut Column, cells: &[(usize, String)]) -> Result<Vec<f6
     if column.is_categorical() {
         let mut known: HashMap<&str, f64> = HashMap::from([("", f64::NAN)]);
         return Ok(texts
-            .map(|text| {
-                *known
-                    .entry(text)
-                    .or_insert_with(|| level_code(column, text))
-            })
+            .map(|text| *known.entry(text).or_insert_with(|| level_code(column, text)))
             .collect());
     }
     let numbers = number::parse_together(texts.clone());
     let value = |(text, number): (&str, Option<f64>)| {
-        let value = number
-            .filter(|_| column.kind == Kind::Number)
-            .or_else(|| column.parse(text));
-        value
-            .or(is_missing_number(text).then_some(f64::NAN))
-            .ok_or_else(|| refusal(column, text))
+        let value = number.filter(|_| column.kind == Kind::Number).or_else(|| column.parse(text));
+        value.or(is_missing_number(text).then_some(f64::NAN)).ok_or_else(|| refusal(column, text))
     };
     let values: Vec<f64> = texts.zip(numbers).map(value).collect::<Result<_, _>>()?;
     if column.kind == Kind::Date && values.iter().any(|days| days.fract().abs() > 0.0) {
@@ -239,18 +222,9 @@ fn level_code(column: &mut Column, text: &str) -> f64 {
     if let Some(code) = column.parse(text).filter(is_meant) {
         return code;
     }
-    let next = column
-        .levels
-        .iter()
-        .map(|level| level.code.floor() + 1.0)
-        .fold(0.0, f64::max);
-    let code = number::parse(text)
-        .filter(|_| column.kind == Kind::Category)
-        .unwrap_or(next);
-    column.add_level(Level {
-        code,
-        label: text.into(),
-    });
+    let next = column.levels.iter().map(|level| level.code.floor() + 1.0).fold(0.0, f64::max);
+    let code = number::parse(text).filter(|_| column.kind == Kind::Category).unwrap_or(next);
+    column.add_level(Level { code, label: text.into() });
     code
 }
 

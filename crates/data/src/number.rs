@@ -29,10 +29,7 @@ pub fn parse(text: &str) -> Option<f64> {
 /// Numbers written alike, whose decimal mark is decided from them all; `None` where one is no number.
 pub fn parse_together<'a>(texts: impl Iterator<Item = &'a str> + Clone) -> Vec<Option<f64>> {
     let mut marks = MarkCount::default();
-    texts
-        .clone()
-        .filter_map(Numeral::read)
-        .for_each(|numeral| marks.add(&numeral));
+    texts.clone().filter_map(Numeral::read).for_each(|numeral| marks.add(&numeral));
     let value = |text| match marks.majority() {
         Some(mark) => Some(Numeral::read(text)?.value(mark)),
         None => parse(text),
@@ -53,20 +50,12 @@ impl Mark {
     }
 
     pub fn other(self) -> Mark {
-        if self == Mark::Point {
-            Mark::Comma
-        } else {
-            Mark::Point
-        }
+        if self == Mark::Point { Mark::Comma } else { Mark::Point }
     }
 
     /// Also the value of the `decimal` import option.
     pub fn word(self) -> &'static str {
-        if self == Mark::Point {
-            "point"
-        } else {
-            "comma"
-        }
+        if self == Mark::Point { "point" } else { "comma" }
     }
 }
 
@@ -112,13 +101,8 @@ impl Numeral {
         let (mut rest, mut unit, mut signs, mut negative) = (text.trim(), "", 0, false);
         // Signs, brackets and a unit wrap the digits in any order: -$5, $-5, ($5), $(5), 5- €.
         while !(rest.starts_with(is_digit_or_mark) && rest.ends_with(is_digit_or_mark)) {
-            let bracketed = rest
-                .strip_prefix('(')
-                .and_then(|rest| rest.strip_suffix(')'));
-            if let Some(inner) = bracketed
-                .or(rest.strip_prefix('-'))
-                .or(rest.strip_suffix('-'))
-            {
+            let bracketed = rest.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+            if let Some(inner) = bracketed.or(rest.strip_prefix('-')).or(rest.strip_suffix('-')) {
                 (rest, signs, negative) = (inner, signs + 1, true);
             } else if let Some(inner) = rest.strip_prefix('+') {
                 (rest, signs) = (inner, signs + 1);
@@ -136,27 +120,17 @@ impl Numeral {
         }
         let read = |mark| unsigned(rest, mark).map(|value| if negative { -value } else { value });
         let point = read(Mark::Point);
-        let comma = if rest.contains(['.', ',']) {
-            read(Mark::Comma)
-        } else {
-            point
-        };
+        let comma = if rest.contains(['.', ',']) { read(Mark::Comma) } else { point };
         point.or(comma).map(|_| Self { point, comma, unit })
     }
 
     pub fn with_mark(&self, mark: Mark) -> Option<f64> {
-        if mark == Mark::Point {
-            self.point
-        } else {
-            self.comma
-        }
+        if mark == Mark::Point { self.point } else { self.comma }
     }
 
     /// The value under `mark`, or else under the only mark that can read it.
     pub fn value(&self, mark: Mark) -> f64 {
-        self.with_mark(mark)
-            .or(self.with_mark(mark.other()))
-            .unwrap_or(f64::NAN)
+        self.with_mark(mark).or(self.with_mark(mark.other())).unwrap_or(f64::NAN)
     }
 
     pub fn is_ambiguous(&self) -> bool {
@@ -189,12 +163,8 @@ fn unsigned(text: &str, mark: Mark) -> Option<f64> {
         |c: char| matches!(c, 'e' | 'E') || (matches!(c, 'd' | 'D') && text.contains('.'));
     let (mantissa, exponent) = text
         .split_once(is_exponent)
-        .map_or((text, None), |(mantissa, exponent)| {
-            (mantissa, Some(exponent))
-        });
-    let (whole, fraction) = mantissa
-        .split_once(char::from(mark.byte()))
-        .unwrap_or((mantissa, ""));
+        .map_or((text, None), |(mantissa, exponent)| (mantissa, Some(exponent)));
+    let (whole, fraction) = mantissa.split_once(char::from(mark.byte())).unwrap_or((mantissa, ""));
     if !(all_digits(fraction)
         && (all_digits(whole) || (exponent.is_none() && is_grouped(whole, mark))))
     {
@@ -204,9 +174,7 @@ fn unsigned(text: &str, mark: Mark) -> Option<f64> {
     plain.extend(whole.chars().filter(char::is_ascii_digit));
     plain.extend([".", fraction]);
     plain.extend(exponent.into_iter().flat_map(|exponent| ["e", exponent]));
-    fast_float2::parse(plain)
-        .ok()
-        .filter(|value: &f64| value.is_finite())
+    fast_float2::parse(plain).ok().filter(|value: &f64| value.is_finite())
 }
 
 pub(crate) fn all_digits(text: &str) -> bool {

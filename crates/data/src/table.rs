@@ -32,11 +32,7 @@ impl Table {
             column.source = Some(column.name.clone());
             pad(column, rows);
         }
-        Self {
-            columns,
-            rows,
-            ..Self::default()
-        }
+        Self { columns, rows, ..Self::default() }
     }
 
     pub fn columns(&self) -> &[Column] {
@@ -54,24 +50,15 @@ impl Table {
     /// The column with exactly this name, or with it in another case, or else numbered as in `V3`.
     pub fn position(&self, name: &str) -> Option<usize> {
         self.named(name).or_else(|| {
-            let digits = name
-                .strip_prefix(['V', 'v'])
-                .filter(|digits| !digits.starts_with('+'))?;
-            digits
-                .parse::<usize>()
-                .ok()?
-                .checked_sub(1)
-                .filter(|&index| index < self.columns.len())
+            let digits = name.strip_prefix(['V', 'v']).filter(|digits| !digits.starts_with('+'))?;
+            digits.parse::<usize>().ok()?.checked_sub(1).filter(|&index| index < self.columns.len())
         })
     }
 
     /// Like [`Self::position`], without the numbers.
     pub fn named(&self, name: &str) -> Option<usize> {
         let exact = self.names().position(|other| other == name);
-        exact.or_else(|| {
-            self.names()
-                .position(|other| same_ignoring_case(other, name))
-        })
+        exact.or_else(|| self.names().position(|other| same_ignoring_case(other, name)))
     }
 
     pub fn column(&self, name: &str) -> Option<&Column> {
@@ -110,9 +97,7 @@ impl Table {
     }
 
     pub fn case_number(&self, row: usize) -> usize {
-        self.cases
-            .as_ref()
-            .map_or(row + 1, |cases| cases[row] as usize)
+        self.cases.as_ref().map_or(row + 1, |cases| cases[row] as usize)
     }
 
     pub fn row_of_case(&self, case: usize) -> Option<usize> {
@@ -134,18 +119,10 @@ impl Table {
     /// The same cases in another order; `rows` names every row once.
     pub fn reordered(&self, rows: &[usize]) -> Table {
         Table {
-            columns: self
-                .columns
-                .iter()
-                .map(|column| column.select(rows))
-                .collect(),
+            columns: self.columns.iter().map(|column| column.select(rows)).collect(),
             rows: rows.len(),
             excluded: self.excluded.clone(),
-            cases: Some(Rc::new(
-                rows.iter()
-                    .map(|&row| self.case_number(row) as u32)
-                    .collect(),
-            )),
+            cases: Some(Rc::new(rows.iter().map(|&row| self.case_number(row) as u32).collect())),
         }
     }
 
@@ -169,14 +146,8 @@ fn pad(column: &mut Column, rows: usize) {
 /// A column's name as a command writes it: in backticks unless it is a plain word.
 pub fn quote_name(name: &str) -> String {
     let plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name
-            .chars()
-            .all(|c| c.is_alphanumeric() || matches!(c, '_' | '.'));
-    if plain {
-        name.into()
-    } else {
-        format!("`{name}`")
-    }
+        && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.'));
+    if plain { name.into() } else { format!("`{name}`") }
 }
 
 /// A table from a saved project, before it is known to be sound.
@@ -190,26 +161,13 @@ struct Saved {
 impl TryFrom<Saved> for Table {
     type Error = String;
 
-    fn try_from(
-        Saved {
-            columns,
-            rows,
-            excluded,
-        }: Saved,
-    ) -> Result<Self, String> {
+    fn try_from(Saved { columns, rows, excluded }: Saved) -> Result<Self, String> {
         crate::limits::check_shape(rows, columns.len())?;
         match columns.iter().find(|column| column.len() != rows) {
-            Some(column) => Err(format!(
-                "column {} has {} values for {rows} rows",
-                column.name,
-                column.len()
-            )),
-            None => Ok(Table {
-                columns,
-                rows,
-                excluded,
-                cases: None,
-            }),
+            Some(column) => {
+                Err(format!("column {} has {} values for {rows} rows", column.name, column.len()))
+            }
+            None => Ok(Table { columns, rows, excluded, cases: None }),
         }
     }
 }

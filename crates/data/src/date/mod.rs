@@ -24,9 +24,7 @@ pub fn to_civil(days: f64) -> Option<(i16, i8, i8)> {
     if days.is_nan() || days.abs() > 1e7 {
         return None;
     }
-    let day = EPOCH
-        .checked_add(SignedDuration::from_hours(24 * days.floor() as i64))
-        .ok()?;
+    let day = EPOCH.checked_add(SignedDuration::from_hours(24 * days.floor() as i64)).ok()?;
     Some((day.year(), day.month(), day.day()))
 }
 
@@ -47,10 +45,7 @@ pub fn format(days: f64, kind: Kind) -> String {
     let civil = format!("{year:04}-{month:02}-{day:02}");
     match kind {
         Kind::Date => civil,
-        _ => format!(
-            "{civil} {}",
-            clock(milliseconds.rem_euclid(MILLISECONDS_A_DAY))
-        ),
+        _ => format!("{civil} {}", clock(milliseconds.rem_euclid(MILLISECONDS_A_DAY))),
     }
 }
 
@@ -68,10 +63,7 @@ fn clock(milliseconds: i64) -> String {
 /// days, and is not taken.
 pub fn parse(text: &str) -> Option<(f64, Kind)> {
     let written = Written::read(text.trim())?;
-    match (
-        written.days(Order::DayFirst),
-        written.days(Order::MonthFirst),
-    ) {
+    match (written.days(Order::DayFirst), written.days(Order::MonthFirst)) {
         (Some(a), Some(b)) if a != b && !written.dotted => None,
         (a, b) => Some((a.or(b)?, written.kind())),
     }

@@ -6,10 +6,7 @@ use crate::number::all_digits;
 
 /// How to read a date of three numbers that does not begin with a four-digit year.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(
-    clippy::enum_variant_names,
-    reason = "these are the names that users know"
-)]
+#[expect(clippy::enum_variant_names, reason = "these are the names that users know")]
 pub(crate) enum Order {
     DayFirst,
     MonthFirst,
@@ -69,20 +66,9 @@ impl Written {
         };
         let before = text[..colon].trim_end_matches(|c: char| c.is_ascii_digit());
         let (seconds, zoned) = clock(&text[before.len()..])?;
-        let day = before
-            .strip_suffix([' ', 'T'])
-            .map(|day| day.trim_end_matches([' ', ',']));
-        let calendar = if before.is_empty() {
-            None
-        } else {
-            Some(calendar(day?)?)
-        };
-        Some(Self {
-            calendar,
-            seconds: Some(seconds),
-            zoned,
-            dotted: before.contains('.'),
-        })
+        let day = before.strip_suffix([' ', 'T']).map(|day| day.trim_end_matches([' ', ',']));
+        let calendar = if before.is_empty() { None } else { Some(calendar(day?)?) };
+        Some(Self { calendar, seconds: Some(seconds), zoned, dotted: before.contains('.') })
     }
 
     pub fn kind(&self) -> Kind {
@@ -127,14 +113,11 @@ fn civil(year: Part, month: Part, day: Part) -> Option<f64> {
 fn calendar(text: &str) -> Option<Calendar> {
     const FIRST: Part = Part(1, 1);
     let (mut parts, mut count, mut month) = ([FIRST; 3], 0, None);
-    for word in text
-        .split([' ', '-', '/', '.', ',', '年', '月', '日'])
-        .filter(|word| !word.is_empty())
+    for word in
+        text.split([' ', '-', '/', '.', ',', '年', '月', '日']).filter(|word| !word.is_empty())
     {
-        let digits = ["st", "nd", "rd", "th"]
-            .iter()
-            .find_map(|end| word.strip_suffix(end))
-            .unwrap_or(word);
+        let digits =
+            ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end)).unwrap_or(word);
         if all_digits(digits) && digits.len() <= 4 {
             *parts.get_mut(count)? = Part(digits.parse().ok()?, digits.len());
             count += 1;
@@ -167,21 +150,12 @@ fn calendar(text: &str) -> Option<Calendar> {
 
 /// Seconds since midnight, and whether a time zone was taken off.
 fn clock(text: &str) -> Option<(f64, bool)> {
-    let end = text
-        .find(|c: char| !c.is_ascii_digit() && !":.,".contains(c))
-        .unwrap_or(text.len());
+    let end = text.find(|c: char| !c.is_ascii_digit() && !":.,".contains(c)).unwrap_or(text.len());
     let mut fields = text[..end].splitn(3, ':');
     let mut hours = f64::from(fields.next()?.parse::<u16>().ok()?);
     let below_sixty = |field: &str| {
-        let two_digits = field
-            .split(['.', ','])
-            .next()
-            .is_some_and(|whole| whole.len() == 2);
-        field
-            .replace(',', ".")
-            .parse::<f64>()
-            .ok()
-            .filter(|&value| two_digits && value < 60.0)
+        let two_digits = field.split(['.', ',']).next().is_some_and(|whole| whole.len() == 2);
+        field.replace(',', ".").parse::<f64>().ok().filter(|&value| two_digits && value < 60.0)
     };
     let minutes = below_sixty(fields.next()?)?;
     let seconds = match fields.next() {
@@ -199,30 +173,18 @@ fn clock(text: &str) -> Option<(f64, bool)> {
             (hours, suffix) = (hours % 12.0 + start, rest.trim());
         }
     }
-    let zone = ["z", "utc", "gmt"]
-        .iter()
-        .find_map(|name| suffix.strip_prefix(name))
-        .unwrap_or(suffix);
-    let offset = if zone.is_empty() {
-        0.0
-    } else {
-        zone_minutes(zone)?
-    };
-    Some((
-        (hours * 60.0 + minutes - offset) * 60.0 + seconds,
-        offset != 0.0,
-    ))
+    let zone =
+        ["z", "utc", "gmt"].iter().find_map(|name| suffix.strip_prefix(name)).unwrap_or(suffix);
+    let offset = if zone.is_empty() { 0.0 } else { zone_minutes(zone)? };
+    Some(((hours * 60.0 + minutes - offset) * 60.0 + seconds, offset != 0.0))
 }
 
 /// +02:00, -0500 or +2.
 fn zone_minutes(zone: &str) -> Option<f64> {
     let digits = zone.strip_prefix(['+', '-'])?.replace(':', "");
     let number: u16 = digits.parse().ok()?;
-    let (hours, minutes) = if digits.len() <= 2 {
-        (number, 0)
-    } else {
-        (number / 100, number % 100)
-    };
+    let (hours, minutes) =
+        if digits.len() <= 2 { (number, 0) } else { (number / 100, number % 100) };
     let sign = if zone.starts_with('-') { -1.0 } else { 1.0 };
     (hours <= 14 && minutes % 15 == 0).then(|| sign * f64::from(hours * 60 + minutes))
 }

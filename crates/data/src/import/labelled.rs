@@ -16,17 +16,11 @@ pub(super) fn with_labels(mut column: Column, mut levels: Vec<Level>) -> Column 
         return column;
     }
     let mut uses: HashMap<String, usize> = HashMap::new();
-    levels
-        .iter()
-        .for_each(|level| *uses.entry(level.label.clone()).or_default() += 1);
+    levels.iter().for_each(|level| *uses.entry(level.label.clone()).or_default() += 1);
     for level in levels.iter_mut().filter(|level| uses[&level.label] > 1) {
         level.label = format!("{} ({})", level.label, number::format(level.code));
     }
-    if column
-        .values
-        .iter()
-        .all(|value| value.is_nan() || codes.contains(&value.to_bits()))
-    {
+    if column.values.iter().all(|value| value.is_nan() || codes.contains(&value.to_bits())) {
         column.kind = Kind::Category;
     }
     column.with_sorted_levels(levels)
@@ -34,15 +28,9 @@ pub(super) fn with_labels(mut column: Column, mut levels: Vec<Level>) -> Column 
 
 pub(super) fn with_usable_names(mut columns: Vec<Column>, account: &mut Account) -> Vec<Column> {
     let names = names::usable(
-        &columns
-            .iter()
-            .map(|column| column.name.as_str())
-            .collect::<Vec<_>>(),
+        &columns.iter().map(|column| column.name.as_str()).collect::<Vec<_>>(),
         account,
     );
-    columns
-        .iter_mut()
-        .zip(names)
-        .for_each(|(column, name)| column.name = name);
+    columns.iter_mut().zip(names).for_each(|(column, name)| column.name = name);
     columns
 }

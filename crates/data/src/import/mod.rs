@@ -64,20 +64,12 @@ pub enum Fix {
     /// Run this command before the analyses.
     Command { label: String, command: String },
     /// Read the file again with this option.
-    Option {
-        label: String,
-        key: String,
-        value: String,
-    },
+    Option { label: String, key: String, value: String },
 }
 
 impl Fix {
     fn option(label: &str, key: &str, value: impl ToString) -> Self {
-        Fix::Option {
-            label: label.into(),
-            key: key.into(),
-            value: value.to_string(),
-        }
+        Fix::Option { label: label.into(), key: key.into(), value: value.to_string() }
     }
 }
 
@@ -85,9 +77,7 @@ impl Fix {
 impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}", self.text)?;
-        self.fix
-            .iter()
-            .try_for_each(|fix| write!(formatter, " {fix}"))
+        self.fix.iter().try_for_each(|fix| write!(formatter, " {fix}"))
     }
 }
 
@@ -113,26 +103,18 @@ pub struct ImportError {
 
 impl ImportError {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self {
-            message: message.into(),
-            fix: None,
-        }
+        Self { message: message.into(), fix: None }
     }
 
     fn offering(self, label: &str, key: &str, value: impl ToString) -> Self {
-        Self {
-            fix: Some(Fix::option(label, key, value)),
-            ..self
-        }
+        Self { fix: Some(Fix::option(label, key, value)), ..self }
     }
 }
 
 impl fmt::Display for ImportError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}", self.message)?;
-        self.fix
-            .iter()
-            .try_for_each(|fix| write!(formatter, " {fix}"))
+        self.fix.iter().try_for_each(|fix| write!(formatter, " {fix}"))
     }
 }
 
@@ -166,9 +148,7 @@ pub fn check_file_size(bytes: u64) -> Result<(), ImportError> {
         return Ok(());
     }
     let (size, limit) = (bytes.div_ceil(1_000_000), limits::FILE_BYTES / 1_000_000);
-    Err(ImportError::new(format!(
-        "The file is {size} MB; the limit is {limit} MB."
-    )))
+    Err(ImportError::new(format!("The file is {size} MB; the limit is {limit} MB.")))
 }
 
 /// Reads a file or pasted cells. The format is told from the bytes; `name` only helps a refusal.
@@ -192,13 +172,8 @@ pub fn import(name: &str, bytes: &[u8], options: &ImportOptions) -> Result<Impor
     };
     let table = Table::new(columns);
     if table.row_count() == 0 {
-        account.note(
-            "The file has column names but no rows of data.".into(),
-            None,
-        );
+        account.note("The file has column names but no rows of data.".into(), None);
     }
-    account
-        .notes
-        .extend(table.columns().iter().filter_map(sentinel::note));
+    account.notes.extend(table.columns().iter().filter_map(sentinel::note));
     Ok(account.close(table))
 }

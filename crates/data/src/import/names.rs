@@ -19,11 +19,7 @@ pub(super) fn usable(written: &[&str], account: &mut Account) -> Vec<String> {
     let mut uses: HashMap<String, usize> = HashMap::new();
     let mut renamed = Vec::new();
     for (index, name) in names.iter_mut().enumerate() {
-        let stem = if name.is_empty() {
-            format!("V{}", index + 1)
-        } else {
-            name.clone()
-        };
+        let stem = if name.is_empty() { format!("V{}", index + 1) } else { name.clone() };
         let number = uses.entry(stem.clone()).or_default();
         *number += 1;
         if *number == 1 && !name.is_empty() {
@@ -41,10 +37,7 @@ pub(super) fn usable(written: &[&str], account: &mut Account) -> Vec<String> {
     }
     if !renamed.is_empty() {
         let total = renamed.len();
-        account.note(
-            format!("Column names are repeated: {}.", listed(renamed, total)),
-            None,
-        );
+        account.note(format!("Column names are repeated: {}.", listed(renamed, total)), None);
     }
     names
 }

@@ -112,11 +112,7 @@ pub const IMPORT_OPTIONS: &[ImportOption] = &[
         key: "dates",
         label: "Dates",
         help: "The order of a date such as 03/04/24",
-        choices: &[
-            ("dmy", "Day first"),
-            ("mdy", "Month first"),
-            ("ymd", "Year first"),
-        ],
+        choices: &[("dmy", "Day first"), ("mdy", "Month first"), ("ymd", "Year first")],
         open: false,
     },
     ImportOption {
@@ -144,19 +140,13 @@ impl ImportOptions {
     /// Sets one of [`IMPORT_OPTIONS`]; `auto` or nothing unsets it.
     pub fn set(&mut self, key: &str, value: &str) -> Result<(), ImportError> {
         let Some(option) = IMPORT_OPTIONS.iter().find(|option| option.key == key) else {
-            return Err(ImportError::new(format!(
-                "There is no import option \"{key}\"."
-            )));
+            return Err(ImportError::new(format!("There is no import option \"{key}\".")));
         };
-        let choice = option
-            .choices
-            .iter()
-            .find(|choice| choice.0.eq_ignore_ascii_case(value));
+        let choice = option.choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(value));
         if value.is_empty() || value == "auto" {
             self.0.remove(key);
         } else if choice.is_some() || option.open {
-            self.0
-                .insert(key.into(), choice.map_or(value, |choice| choice.0).into());
+            self.0.insert(key.into(), choice.map_or(value, |choice| choice.0).into());
         } else {
             let choices: Vec<&str> = option.choices.iter().map(|choice| choice.0).collect();
             return Err(ImportError::new(format!(

@@ -9,19 +9,12 @@ pub(super) fn note(column: &Column) -> Option<Note> {
         return None;
     }
     let (low, high) = range(&column.values);
-    let suspects: Vec<f64> = [low, high]
-        .into_iter()
-        .filter(|&value| is_all_nines(value))
-        .collect();
+    let suspects: Vec<f64> = [low, high].into_iter().filter(|&value| is_all_nines(value)).collect();
     if suspects.is_empty() {
         return None;
     }
-    let others: Vec<f64> = column
-        .values
-        .iter()
-        .copied()
-        .filter(|value| !suspects.contains(value))
-        .collect();
+    let others: Vec<f64> =
+        column.values.iter().copied().filter(|value| !suspects.contains(value)).collect();
     let (low, high) = range(&others);
     let stands_apart = |&value: &f64| {
         let gap = (low - value).max(value - high);
@@ -30,16 +23,8 @@ pub(super) fn note(column: &Column) -> Option<Note> {
         low < high && (gap > needed || (value < 0.0 && low >= 0.0))
     };
     let codes: Vec<f64> = suspects.into_iter().filter(stands_apart).collect();
-    let count = column
-        .values
-        .iter()
-        .filter(|value| codes.contains(value))
-        .count();
-    let codes = codes
-        .into_iter()
-        .map(number::format)
-        .collect::<Vec<_>>()
-        .join(", ");
+    let count = column.values.iter().filter(|value| codes.contains(value)).count();
+    let codes = codes.into_iter().map(number::format).collect::<Vec<_>>().join(", ");
     (count > 0).then(|| Note {
         text: format!(
             "{} holds {codes} in {}, far from its other values. It may be a code for missing, but is used as a number.",

@@ -24,9 +24,8 @@ fn unreadable(cause: impl Display) -> ImportError {
 
 pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, ImportError> {
     if let Ok(archive) = zip::ZipArchive::new(Cursor::new(bytes)) {
-        let size = archive
-            .decompressed_size()
-            .map_or(0, |size| size.try_into().unwrap_or(u64::MAX));
+        let size =
+            archive.decompressed_size().map_or(0, |size| size.try_into().unwrap_or(u64::MAX));
         limits::check_unpacked(size).map_err(ImportError::new)?;
     }
     let mut workbook =
@@ -47,10 +46,7 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
         }
         None => {
             sheets.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
-            first_with_data(
-                &mut workbook,
-                sheets.iter().map(|sheet| sheet.name.as_str()),
-            )?
+            first_with_data(&mut workbook, sheets.iter().map(|sheet| sheet.name.as_str()))?
         }
     };
     account.took("sheet", name);
@@ -60,33 +56,22 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
             "Read the sheet {name}; the workbook also has {}.",
             listed(others.iter().map(|other| other.to_string()), others.len())
         );
-        account.note(
-            text,
-            Some(Fix::option(&format!("Read {next}"), "sheet", next)),
-        );
+        account.note(text, Some(Fix::option(&format!("Read {next}"), "sheet", next)));
     }
     if sheet.has_percentages {
-        account.note(
-            "Cells shown as percentages were read as shown: 12% is 12.".into(),
-            None,
-        );
+        account.note("Cells shown as percentages were read as shown: 12% is 12.".into(), None);
     }
     account.reading.sheets.clone_from(&names);
     text::read_table(
         &sheet.finish(),
         0,
-        Dialect {
-            separator: Separator::Byte(b'\t'),
-            quote: Some(b'"'),
-        },
+        Dialect { separator: Separator::Byte(b'\t'), quote: Some(b'"') },
         account,
     )
 }
 
 fn chosen<'a>(names: &'a [String], wanted: &str) -> Result<&'a str, ImportError> {
-    let by_name = names
-        .iter()
-        .find(|name| name.to_lowercase() == wanted.to_lowercase());
+    let by_name = names.iter().find(|name| name.to_lowercase() == wanted.to_lowercase());
     let by_number = || names.get(wanted.parse::<usize>().ok()?.checked_sub(1)?);
     let name = by_name.or_else(by_number).map(String::as_str);
     name.ok_or_else(|| {
@@ -108,10 +93,7 @@ fn first_with_data<'a>(
         if sheet.numbers >= 4 && sheet.numbers * 10 >= sheet.cells {
             return Ok((name, sheet));
         }
-        if fullest
-            .as_ref()
-            .is_none_or(|(_, other)| sheet.cells > other.cells)
-        {
+        if fullest.as_ref().is_none_or(|(_, other)| sheet.cells > other.cells) {
             fullest = Some((name, sheet));
         }
     }
@@ -124,18 +106,13 @@ fn written_out(workbook: &mut Workbook, name: &str) -> Result<Sheet, ImportError
         // Streamed, since a whole range takes 32 bytes a cell and has no number formats.
         let mut cells = workbook.worksheet_cells_reader(name).map_err(unreadable)?;
         let is_percent = |code: &str| {
-            code.split('"')
-                .step_by(2)
-                .any(|bare| bare.replace("\\%", "").contains('%'))
+            code.split('"').step_by(2).any(|bare| bare.replace("\\%", "").contains('%'))
         };
         let percent: Vec<bool> = cells
             .styles()
             .iter()
             .map(|style| {
-                style
-                    .number_format
-                    .as_ref()
-                    .is_some_and(|format| is_percent(&format.format_code))
+                style.number_format.as_ref().is_some_and(|format| is_percent(&format.format_code))
             })
             .collect();
         while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(unreadable)? {
@@ -182,10 +159,9 @@ impl Sheet {
             Data::Bool(truth) => if *truth { "TRUE" } else { "FALSE" }.into(),
             Data::DateTime(moment) => moment_text(moment),
             Data::DateTimeIso(text) => text.clone(),
-            Data::DurationIso(text) => text
-                .trim_start_matches("PT")
-                .trim_end_matches('S')
-                .replace(['H', 'M'], ":"),
+            Data::DurationIso(text) => {
+                text.trim_start_matches("PT").trim_end_matches('S').replace(['H', 'M'], ":")
+            }
             Data::Error(_) => "#N/A".into(),
             Data::String(text) => format!("\"{}\"", text.replace('"', "\"\"")),
         };
@@ -194,17 +170,12 @@ impl Sheet {
             .and(limits::check_unpacked(self.text.len() as u64 * 2))
             .map_err(ImportError::new)?;
         if self.cells > 0 && (row, column) <= (self.ends.len(), self.column) {
-            return Err(unreadable(format!(
-                "the cells of row {} are out of order",
-                row + 1
-            )));
+            return Err(unreadable(format!("the cells of row {} are out of order", row + 1)));
         }
         while self.ends.len() < row {
-            self.ends
-                .push((self.text.len(), std::mem::take(&mut self.column)));
+            self.ends.push((self.text.len(), std::mem::take(&mut self.column)));
         }
-        self.text
-            .extend(std::iter::repeat_n('\t', column - self.column));
+        self.text.extend(std::iter::repeat_n('\t', column - self.column));
         self.text.push_str(&content);
         self.column = column;
         self.cells += 1;

@@ -23,13 +23,9 @@ fn damaged(error: DtaError) -> ImportError {
 
 pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, ImportError> {
     account.reading.format = "Stata".into();
-    let reader = decode::chosen(account)?.map_or(DtaReader::new(), |encoding| {
-        DtaReader::new().encoding(encoding)
-    });
-    let reader = reader
-        .from_reader(Cursor::new(bytes))
-        .read_header()
-        .map_err(damaged)?;
+    let reader = decode::chosen(account)?
+        .map_or(DtaReader::new(), |encoding| DtaReader::new().encoding(encoding));
+    let reader = reader.from_reader(Cursor::new(bytes)).read_header().map_err(damaged)?;
     let rows = usize::try_from(reader.header().observation_count()).unwrap_or(usize::MAX);
     limits::check_shape(rows, reader.header().variable_count() as usize)
         .map_err(ImportError::new)?;
@@ -83,17 +79,11 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
     let mut labels: HashMap<String, Vec<Level>> = HashMap::new();
     while let Some(set) = reader.read_value_label_set().map_err(damaged)? {
         // Greater codes label the missing values .a to .z.
-        let present = set
-            .entries()
-            .iter()
-            .filter(|entry| entry.value() <= 2_147_483_620);
+        let present = set.entries().iter().filter(|entry| entry.value() <= 2_147_483_620);
         labels.insert(
             set.name().into(),
             present
-                .map(|entry| Level {
-                    code: entry.value().into(),
-                    label: entry.label().into(),
-                })
+                .map(|entry| Level { code: entry.value().into(), label: entry.label().into() })
                 .collect(),
         );
     }
@@ -105,19 +95,13 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
             }
             _ => with_labels(
                 numeric(variable, values),
-                labels
-                    .get(variable.value_label_name())
-                    .cloned()
-                    .unwrap_or_default(),
+                labels.get(variable.value_label_name()).cloned().unwrap_or_default(),
             ),
         };
         column.label = Some(variable.label().to_owned()).filter(|label| !label.is_empty());
         column
     };
-    Ok(with_usable_names(
-        variables.iter().zip(stored).map(column).collect(),
-        account,
-    ))
+    Ok(with_usable_names(variables.iter().zip(stored).map(column).collect(), account))
 }
 
 /// Stata counts days, milliseconds or longer periods from 1960. A period becomes its first day.
@@ -125,21 +109,15 @@ fn numeric(variable: &Variable, values: Vec<f64>) -> Column {
     const DAYS_TO_1970: f64 = 3653.0;
     let first_day = |periods: f64, a_year: f64| {
         let month = periods.rem_euclid(a_year) * 12.0 / a_year;
-        date::from_civil(
-            (1960.0 + periods.div_euclid(a_year)) as i16,
-            month as i8 + 1,
-            1,
-        )
-        .filter(|_| !periods.is_nan())
-        .unwrap_or(f64::NAN)
+        date::from_civil((1960.0 + periods.div_euclid(a_year)) as i16, month as i8 + 1, 1)
+            .filter(|_| !periods.is_nan())
+            .unwrap_or(f64::NAN)
     };
     let (kind, days): (Kind, &dyn Fn(f64) -> f64) =
         match TemporalKind::from_format(variable.format()) {
             Some(TemporalKind::Date) => (Kind::Date, &|days| days - DAYS_TO_1970),
             Some(TemporalKind::DateTime | TemporalKind::DateTimeLeap) => {
-                (Kind::DateTime, &|time| {
-                    time / 1000.0 / date::SECONDS_A_DAY - DAYS_TO_1970
-                })
+                (Kind::DateTime, &|time| time / 1000.0 / date::SECONDS_A_DAY - DAYS_TO_1970)
             }
             Some(TemporalKind::Week) => (Kind::Date, &|weeks| {
                 first_day(weeks.div_euclid(52.0), 1.0) + 7.0 * weeks.rem_euclid(52.0)
@@ -149,9 +127,5 @@ fn numeric(variable: &Variable, values: Vec<f64>) -> Column {
             Some(TemporalKind::HalfYear) => (Kind::Date, &|halves| first_day(halves, 2.0)),
             _ => return Column::number(variable.name(), values),
         };
-    Column::new(
-        variable.name(),
-        kind,
-        values.into_iter().map(days).collect(),
-    )
+    Column::new(variable.name(), kind, values.into_iter().map(days).collect())
 }

@@ -6,11 +6,8 @@ use crate::{notes, read, shown};
 fn check(cases: &[(&str, &str, &str)]) {
     let mut faults = String::new();
     for (cells, expected, note) in cases {
-        let rows: String = cells
-            .split('|')
-            .enumerate()
-            .map(|(row, cell)| format!("{row}\t{cell}\n"))
-            .collect();
+        let rows: String =
+            cells.split('|').enumerate().map(|(row, cell)| format!("{row}\t{cell}\n")).collect();
         let import = read(format!("n\tv\n{rows}"));
         let (got, said) = (shown(&import.table, "v"), notes(&import));
         if got != *expected || !said.contains(note) || said.is_empty() != note.is_empty() {
@@ -47,11 +44,7 @@ fn numbers() {
 fn a_convention_far_down_decides_the_whole_column() {
     let import = read(format!("a;b\n{}2;0,5\n", "1;1.234\n".repeat(9000)));
     assert_eq!(import.table.columns()[1].values[0], 1234.0);
-    let import = read(format!(
-        "a,b\n{}{}",
-        "1,1.50\n".repeat(5000),
-        "2,word\n".repeat(9000)
-    ));
+    let import = read(format!("a,b\n{}{}", "1,1.50\n".repeat(5000), "2,word\n".repeat(9000)));
     assert_eq!(import.table.columns()[1].cell_text(0), "1.50");
 }
 
@@ -60,11 +53,7 @@ fn dates() {
     check(&[
         ("30/01/2024|01/02/2024", "2024-01-30|2024-02-01", ""),
         ("1/30/24|2/1/99", "2024-01-30|1999-02-01", ""),
-        (
-            "03/04/2024|05/04/2024",
-            "2024-03-04|2024-05-04",
-            "--dates dmy",
-        ),
+        ("03/04/2024|05/04/2024", "2024-03-04|2024-05-04", "--dates dmy"),
         ("03.04.2024|05.04.2024", "2024-04-03|2024-04-05", ""),
         (
             "2024/1/31|31 Jan 2024|Wed, January 31st, 2024|31-Jan-24",
@@ -73,28 +62,13 @@ fn dates() {
         ),
         ("2024-03|Apr 2024", "2024-03-01|2024-04-01", ""),
         ("2010-11|2011-12|2012-13", "2010-11|2011-12|2012-13", ""),
-        (
-            "2024-01-01T23:30:15Z|2024-01-02",
-            "2024-01-01 23:30:15|2024-01-02 00:00",
-            "",
-        ),
-        (
-            "2024-01-01 01:00+02:00|1/13/2024 1:05 PM",
-            "2023-12-31 23:00|2024-01-13 13:05",
-            "UTC",
-        ),
+        ("2024-01-01T23:30:15Z|2024-01-02", "2024-01-01 23:30:15|2024-01-02 00:00", ""),
+        ("2024-01-01 01:00+02:00|1/13/2024 1:05 PM", "2023-12-31 23:00|2024-01-13 13:05", "UTC"),
         ("8:51|12:05 am|26:00:01.5", "08:51|00:05|26:00:01.500", ""),
-        (
-            "2023-02-27|2023-02-28|2023-02-29",
-            "2023-02-27|2023-02-28|",
-            "row 3",
-        ),
+        ("2023-02-27|2023-02-28|2023-02-29", "2023-02-27|2023-02-28|", "row 3"),
     ]);
     // date -u -d 2024-03-01 +%s, over 86,400
-    assert_eq!(
-        read("d\n2024-03-01\n").table.columns()[0].values[0],
-        19_783.0
-    );
+    assert_eq!(read("d\n2024-03-01\n").table.columns()[0].values[0], 19_783.0);
 }
 
 #[test]
@@ -110,10 +84,7 @@ fn words() {
         ("None|Some|Na|NA", "None|Some|Na|", "--text v"),
     ]);
     let import = read("g\nb\nC\n10\na\n9\nd\n");
-    let levels: Vec<&str> = import.table.columns()[0]
-        .levels
-        .iter()
-        .map(|level| level.label.as_str())
-        .collect();
+    let levels: Vec<&str> =
+        import.table.columns()[0].levels.iter().map(|level| level.label.as_str()).collect();
     assert_eq!(levels, ["9", "10", "a", "b", "C", "d"]);
 }

@@ -7,10 +7,7 @@ use crate::{read, whole};
 fn set(column: &str, cells: &[(usize, &str)]) -> Edit {
     Edit::SetCells {
         column: column.into(),
-        cells: cells
-            .iter()
-            .map(|&(case, text)| (case, text.into()))
-            .collect(),
+        cells: cells.iter().map(|&(case, text)| (case, text.into())).collect(),
     }
 }
 
@@ -18,12 +15,7 @@ fn set(column: &str, cells: &[(usize, &str)]) -> Edit {
 fn a_table_can_be_typed_from_nothing() {
     let mut table = Table::default();
     for name in ["x", "day", "g"] {
-        table
-            .apply(&Edit::InsertColumn {
-                name: name.into(),
-                before: None,
-            })
-            .unwrap();
+        table.apply(&Edit::InsertColumn { name: name.into(), before: None }).unwrap();
     }
     for edit in [
         set("x", &[(1, "1,234"), (2, "0,5")]),
@@ -35,11 +27,7 @@ fn a_table_can_be_typed_from_nothing() {
     }
     assert_eq!(whole(&table), "x=1.234|0.5| day=|2024-01-31| g=b||a");
     assert_eq!(
-        table
-            .columns()
-            .iter()
-            .map(|column| column.kind)
-            .collect::<Vec<_>>(),
+        table.columns().iter().map(|column| column.kind).collect::<Vec<_>>(),
         [Kind::Number, Kind::Date, Kind::Text]
     );
     assert_eq!(table.columns()[2].level_indexes(), [1, NO_LEVEL, 0]);
@@ -49,17 +37,10 @@ fn a_table_can_be_typed_from_nothing() {
 fn a_refused_edit_changes_nothing() {
     let mut table = read("x,y\n1,2\n3,4\n").table;
     let before = table.clone();
-    let edit = Edit::Group {
-        edits: vec![set("x", &[(5, "7")]), set("y", &[(1, "9"), (2, "oops")])],
-    };
+    let edit =
+        Edit::Group { edits: vec![set("x", &[(5, "7")]), set("y", &[(1, "9"), (2, "oops")])] };
     assert!(table.apply(&edit).unwrap_err().0.contains("oops"));
-    assert!(
-        table
-            .apply(&set("x", &[(1, "1,234")]))
-            .unwrap_err()
-            .0
-            .contains("1234")
-    );
+    assert!(table.apply(&set("x", &[(1, "1,234")])).unwrap_err().0.contains("1234"));
     assert!(table.apply(&Edit::DeleteRows { cases: vec![3] }).is_err());
     assert_eq!(table, before);
 }
@@ -76,10 +57,7 @@ fn exclusions_stay_with_their_cases() {
     let mut table = read("x\n1\n2\n3\n4\n").table;
     for edit in [
         Edit::Exclude { cases: vec![1, 3] },
-        Edit::InsertRows {
-            before: 2,
-            count: 2,
-        },
+        Edit::InsertRows { before: 2, count: 2 },
         Edit::DeleteRows { cases: vec![1, 2] },
     ] {
         table.apply(&edit).unwrap();

@@ -5,11 +5,7 @@ use residua_data::{Kind, Table};
 use crate::{notes, read, shown, try_read};
 
 fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(format!(
-        "{}/tests/data/fixtures/{name}",
-        env!("CARGO_MANIFEST_DIR")
-    ))
-    .unwrap()
+    std::fs::read(format!("{}/tests/data/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 fn check_survey(table: &Table) {
@@ -18,10 +14,7 @@ fn check_survey(table: &Table) {
     assert_eq!(shown(table, "born"), "1999-12-31|1960-01-01|2024-02-29|");
     assert_eq!(table.column("agree").unwrap().kind, Kind::Category);
     let scale = table.column("scale").unwrap();
-    assert_eq!(
-        (scale.kind, scale.as_categorical().cell_text(2)),
-        (Kind::Number, "High".into())
-    );
+    assert_eq!((scale.kind, scale.as_categorical().cell_text(2)), (Kind::Number, "High".into()));
 }
 
 fn essays() -> String {
@@ -56,56 +49,28 @@ fn workbooks() {
         let import = read(fixture(name));
         let table = &import.table;
         assert_eq!(import.reading.sheets, ["Read me", "Trial"]);
-        assert_eq!(
-            shown(table, "day"),
-            "2024-03-01|2024-03-02|2024-03-04",
-            "{name}"
-        );
+        assert_eq!(shown(table, "day"), "2024-03-01|2024-03-02|2024-03-04", "{name}");
         assert_eq!(shown(table, "mass"), "1.234|2.5|", "{name}");
         assert_eq!(shown(table, "at"), "08:30|12:00|18:00", "{name}");
         assert_eq!(shown(table, "plot"), "North|The \"pit\"|North", "{name}");
         assert_eq!(
             shown(table, "share"),
-            if name.ends_with("xlsx") {
-                "7|50|100"
-            } else {
-                "0.07|0.5|1"
-            }
+            if name.ends_with("xlsx") { "7|50|100" } else { "0.07|0.5|1" }
         );
         assert!(notes(&import).contains("Total"));
-        assert_eq!(
-            try_read(fixture(name), &[("sheet", "1")])
-                .unwrap()
-                .table
-                .row_count(),
-            0
-        );
-        assert!(
-            try_read(fixture(name), &[("sheet", "3")])
-                .unwrap_err()
-                .message
-                .contains("Trial")
-        );
+        assert_eq!(try_read(fixture(name), &[("sheet", "1")]).unwrap().table.row_count(), 0);
+        assert!(try_read(fixture(name), &[("sheet", "3")]).unwrap_err().message.contains("Trial"));
     }
 }
 
 #[test]
 fn a_file_cut_short_is_refused() {
-    for name in [
-        "plain.sav",
-        "coded.sav",
-        "zipped.zsav",
-        "118.dta",
-        "trial.xlsx",
-        "trial.xls",
-        "trial.ods",
-    ] {
+    for name in
+        ["plain.sav", "coded.sav", "zipped.zsav", "118.dta", "trial.xlsx", "trial.xls", "trial.ods"]
+    {
         let bytes = fixture(name);
         for length in (8..bytes.len() * 3 / 4).step_by(97) {
-            assert!(
-                try_read(&bytes[..length], &[]).is_err(),
-                "{name} cut at {length}"
-            );
+            assert!(try_read(&bytes[..length], &[]).is_err(), "{name} cut at {length}");
         }
     }
 }

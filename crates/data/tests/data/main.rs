@@ -24,30 +24,17 @@ fn read(bytes: impl AsRef<[u8]>) -> Import {
 
 /// One column as `a|b|c`.
 fn shown(table: &Table, name: &str) -> String {
-    let column = table
-        .column(name)
-        .unwrap_or_else(|| panic!("no {name} in {}", whole(table)));
-    (0..column.len())
-        .map(|row| column.cell_text(row))
-        .collect::<Vec<_>>()
-        .join("|")
+    let column = table.column(name).unwrap_or_else(|| panic!("no {name} in {}", whole(table)));
+    (0..column.len()).map(|row| column.cell_text(row)).collect::<Vec<_>>().join("|")
 }
 
 /// Every column, as `x=1|2 y=3|4`.
 fn whole(table: &Table) -> String {
-    table
-        .names()
-        .map(|name| format!("{name}={}", shown(table, name)))
-        .collect::<Vec<_>>()
-        .join(" ")
+    table.names().map(|name| format!("{name}={}", shown(table, name))).collect::<Vec<_>>().join(" ")
 }
 
 fn notes(import: &Import) -> String {
-    import
-        .notes
-        .iter()
-        .map(|note| format!("{note}\n"))
-        .collect()
+    import.notes.iter().map(|note| format!("{note}\n")).collect()
 }
 
 /// Each case is a file, its table as [`whole`] prints it, and a piece of its notes ("" for none).

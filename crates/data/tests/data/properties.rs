@@ -23,14 +23,8 @@ fn numeral(random: &mut ChaCha8Rng) -> String {
 fn check_random_table(seed: u64, rows: usize, words: &[&str]) {
     let random = &mut ChaCha8Rng::seed_from_u64(seed);
     let separator = pick(random, b",;\t");
-    let terminator = pick(
-        random,
-        &[csv::Terminator::CRLF, csv::Terminator::Any(b'\n')],
-    );
-    let quoting = pick(
-        random,
-        &[csv::QuoteStyle::Necessary, csv::QuoteStyle::Always],
-    );
+    let terminator = pick(random, &[csv::Terminator::CRLF, csv::Terminator::Any(b'\n')]);
+    let quoting = pick(random, &[csv::QuoteStyle::Necessary, csv::QuoteStyle::Always]);
     let mut writer = csv::WriterBuilder::new()
         .delimiter(separator)
         .terminator(terminator)
@@ -50,19 +44,14 @@ fn check_random_table(seed: u64, rows: usize, words: &[&str]) {
     let bytes = writer.into_inner().unwrap();
     let table = read(&bytes).table;
     assert_eq!(table.row_count(), rows, "seed {seed}");
-    for (row, record) in csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .from_reader(&bytes[..])
-        .records()
-        .enumerate()
+    for (row, record) in
+        csv::ReaderBuilder::new().delimiter(separator).from_reader(&bytes[..]).records().enumerate()
     {
         let record = record.unwrap();
         assert_eq!(table.columns()[2].cell_text(row), record[2], "seed {seed}");
         for index in [0, 1, 3] {
-            let (got, expected) = (
-                table.columns()[index].values[row],
-                record[index].parse().unwrap_or(f64::NAN),
-            );
+            let (got, expected) =
+                (table.columns()[index].values[row], record[index].parse().unwrap_or(f64::NAN));
             assert!(
                 got == expected || (got.is_nan() && expected.is_nan()),
                 "seed {seed}: {got} for {}",
@@ -72,17 +61,8 @@ fn check_random_table(seed: u64, rows: usize, words: &[&str]) {
     }
 }
 
-const AWKWARD: &[&str] = &[
-    "plain",
-    "a,b",
-    "c;d",
-    "say \"hi\"",
-    "two\nlines",
-    "\"",
-    "end\\",
-    "né",
-    "x\",\"y",
-];
+const AWKWARD: &[&str] =
+    &["plain", "a,b", "c;d", "say \"hi\"", "two\nlines", "\"", "end\\", "né", "x\",\"y"];
 
 #[test]
 fn small_tables_match_the_plain_reader() {
@@ -115,9 +95,7 @@ fn no_text_makes_the_reader_panic() {
     ];
     let random = &mut ChaCha8Rng::seed_from_u64(7);
     for _ in 0..10_000 {
-        let text: String = (0..random.next_u32() % 30)
-            .map(|_| pick(random, &pieces))
-            .collect();
+        let text: String = (0..random.next_u32() % 30).map(|_| pick(random, &pieces)).collect();
         if let Ok(import) = try_read(&text, &[pick(random, &choices)]) {
             assert!(
                 import

@@ -22,11 +22,7 @@ pub(super) fn read(cells: &Cells, clues: Clues, account: &mut Account) -> Option
             spans |= cell.len() == 7 && cell.as_bytes()[4].is_ascii_punctuation();
             continue;
         };
-        *(if written.kind() == Kind::Time {
-            &mut times
-        } else {
-            &mut days
-        }) += 1;
+        *(if written.kind() == Kind::Time { &mut times } else { &mut days }) += 1;
         timed |= written.kind() == Kind::DateTime;
         zoned |= written.zoned;
         dotted |= written.dotted;
@@ -44,9 +40,7 @@ pub(super) fn read(cells: &Cells, clues: Clues, account: &mut Account) -> Option
     let european = dotted || clues.mark == Some(Mark::Comma) || clues.separator == Some(b';');
     let mut likeliest = if european { [0, 1, 2] } else { [1, 0, 2] };
     likeliest.sort_by_key(|&index| std::cmp::Reverse(readable[index]));
-    let chosen = ORDERS
-        .iter()
-        .position(|order| account.options.get("dates") == Some(order.1));
+    let chosen = ORDERS.iter().position(|order| account.options.get("dates") == Some(order.1));
     let (order, key, description) = ORDERS[chosen.unwrap_or(likeliest[0])];
     if ordered {
         account.took("dates", key);
@@ -66,20 +60,13 @@ pub(super) fn read(cells: &Cells, clues: Clues, account: &mut Account) -> Option
             );
             account.note(
                 text,
-                Some(Fix::option(
-                    &format!("Read them {other_description}"),
-                    "dates",
-                    other_key,
-                )),
+                Some(Fix::option(&format!("Read them {other_description}"), "dates", other_key)),
             );
         }
     }
     if zoned {
         account.note(
-            format!(
-                "The times in {} name a time zone, and were converted to UTC.",
-                cells.name
-            ),
+            format!("The times in {} name a time zone, and were converted to UTC.", cells.name),
             None,
         );
     }
@@ -96,9 +83,6 @@ pub(super) fn read(cells: &Cells, clues: Clues, account: &mut Account) -> Option
     Some(Column::from_finite(
         cells.name.into(),
         kind,
-        cells
-            .iter()
-            .map(|cell| value(&cell).unwrap_or(f64::NAN))
-            .collect(),
+        cells.iter().map(|cell| value(&cell).unwrap_or(f64::NAN)).collect(),
     ))
 }

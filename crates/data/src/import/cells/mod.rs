@@ -31,9 +31,7 @@ impl<'a> Cells<'a> {
 
     /// The cells that are not missing, with their rows.
     fn present(&self) -> impl Iterator<Item = (usize, Cow<'a, str>)> {
-        self.iter()
-            .enumerate()
-            .filter(|(_, cell)| !is_missing_number(cell))
+        self.iter().enumerate().filter(|(_, cell)| !is_missing_number(cell))
     }
 }
 
@@ -122,13 +120,7 @@ pub(super) fn column(cells: &Cells, clues: Clues, account: &mut Account) -> Colu
                 strays.examples(cells)
             );
             let command = format!("NUMERIC {}", quote_name(name));
-            account.note(
-                text,
-                Some(Fix::Command {
-                    label: "Make it a number".into(),
-                    command,
-                }),
-            );
+            account.note(text, Some(Fix::Command { label: "Make it a number".into(), command }));
         }
         return words::read(cells, account);
     }
@@ -141,11 +133,7 @@ pub(super) fn column(cells: &Cells, clues: Clues, account: &mut Account) -> Colu
         account.note(text, account.keep_as_text(name));
     }
     account.notes.append(&mut draft.notes);
-    draft
-        .reading
-        .settings
-        .iter()
-        .for_each(|setting| account.took(&setting.key, &setting.value));
+    draft.reading.settings.iter().for_each(|setting| account.took(&setting.key, &setting.value));
     column
 }
 

@@ -59,11 +59,7 @@ pub(super) fn read(cells: &Cells, clues: Clues, account: &mut Account) -> Column
     }
     if chosen.is_none() && marks.point > 0 && marks.comma > 0 {
         let doubt = ambiguous.map(|(cell, numeral)| {
-            format!(
-                " {} was read as {}.",
-                quoted(&cell),
-                number::format(numeral.value(mark))
-            )
+            format!(" {} was read as {}.", quoted(&cell), number::format(numeral.value(mark)))
         });
         account.note(format!("{name} mixes decimal points and decimal commas; both were read as decimal marks.{}", doubt.unwrap_or_default()), None);
     }
@@ -104,14 +100,7 @@ fn settle(name: &str, cell: &str, numeral: &Numeral, clues: Clues, account: &mut
         mark.word()
     );
     let other = mark.other().word();
-    account.note(
-        text,
-        Some(Fix::option(
-            &format!("Use a decimal {other}"),
-            "decimal",
-            other,
-        )),
-    );
+    account.note(text, Some(Fix::option(&format!("Use a decimal {other}"), "decimal", other)));
     mark
 }
 

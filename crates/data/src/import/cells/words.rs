@@ -10,11 +10,7 @@ use crate::{Column, Kind, Level};
 
 /// Text with each accent joined to its letter; macOS stores them apart, and they look the same.
 pub(in crate::import) fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() {
-        text.into()
-    } else {
-        text.nfc().collect()
-    }
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
 }
 
 struct Spelling<'a> {
@@ -32,18 +28,12 @@ pub(super) fn read(cells: &Cells, account: &mut Account) -> Column {
         if !is_missing_word(&spelling.text) {
             if standard[index] == index {
                 codes[index] = levels.len() as f64;
-                levels.push(Level {
-                    code: codes[index],
-                    label: spelling.text.into_owned(),
-                });
+                levels.push(Level { code: codes[index], label: spelling.text.into_owned() });
             }
         } else if !spelling.text.is_empty() {
             let (name, rows) = (cells.name, counted(spelling.count, "row"));
             account.note(
-                format!(
-                    "In {name}, {} was read as missing in {rows}.",
-                    quoted(&spelling.text)
-                ),
+                format!("In {name}, {} was read as missing in {rows}.", quoted(&spelling.text)),
                 account.keep_as_text(name),
             );
         }
@@ -59,16 +49,9 @@ fn distinct<'a>(cells: &Cells<'a>) -> (Vec<f64>, Vec<Spelling<'a>>) {
     let mut places: HashMap<Cow<str>, u32> = HashMap::new();
     let mut spellings: Vec<Spelling> = Vec::new();
     let place = |cell: Cow<'a, str>| {
-        let cell = if cell.is_ascii() {
-            cell
-        } else {
-            composed(&cell).into_owned().into()
-        };
+        let cell = if cell.is_ascii() { cell } else { composed(&cell).into_owned().into() };
         let place = *places.entry(cell).or_insert_with_key(|text| {
-            spellings.push(Spelling {
-                text: text.clone(),
-                count: 0,
-            });
+            spellings.push(Spelling { text: text.clone(), count: 0 });
             spellings.len() as u32 - 1
         });
         spellings[place as usize].count += 1;
@@ -86,19 +69,13 @@ fn merge_similar(name: &str, spellings: &[Spelling], account: &mut Account) -> V
     if choice == Some("exact") {
         return standard;
     }
-    let words = spellings
-        .iter()
-        .enumerate()
-        .filter(|(_, spelling)| !is_missing_word(&spelling.text));
-    let mut keyed: Vec<(String, usize)> = words
-        .map(|(index, spelling)| (folded(&spelling.text), index))
-        .collect();
+    let words =
+        spellings.iter().enumerate().filter(|(_, spelling)| !is_missing_word(&spelling.text));
+    let mut keyed: Vec<(String, usize)> =
+        words.map(|(index, spelling)| (folded(&spelling.text), index)).collect();
     keyed.sort_unstable();
     let (mut merged, mut apart) = (Vec::new(), Vec::new());
-    for group in keyed
-        .chunk_by(|a, b| a.0 == b.0)
-        .filter(|group| group.len() > 1)
-    {
+    for group in keyed.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
         let texts = || group.iter().map(|member| &*spellings[member.1].text);
         let description = texts().map(quoted).take(4).collect::<Vec<_>>().join(" / ");
         if choice.is_none() && texts().any(|text| case_may_matter(text, &group[0].0)) {
@@ -111,9 +88,7 @@ fn merge_similar(name: &str, spellings: &[Spelling], account: &mut Account) -> V
             .max_by_key(|member| spellings[member.1].count)
             .unwrap_or(&group[0])
             .1;
-        group
-            .iter()
-            .for_each(|member| standard[member.1] = commonest);
+        group.iter().for_each(|member| standard[member.1] = commonest);
         merged.push(description);
     }
     if !merged.is_empty() {
@@ -122,10 +97,7 @@ fn merge_similar(name: &str, spellings: &[Spelling], account: &mut Account) -> V
             "In {name}, words that differ only in case or spacing are one level: {}.",
             listed(merged.iter().cloned(), merged.len())
         );
-        account.note(
-            text,
-            Some(Fix::option("Keep them apart", "levels", "exact")),
-        );
+        account.note(text, Some(Fix::option("Keep them apart", "levels", "exact")));
     }
     if !apart.is_empty() {
         account.took("levels", "exact");
@@ -154,9 +126,7 @@ fn folded(text: &str) -> String {
 pub(crate) fn case_may_matter(text: &str, key: &str) -> bool {
     const SHORT_WORDS: [&str; 6] = ["no", "ok", "ja", "si", "on", "up"];
     let letters: Vec<char> = key.chars().filter(|c| c.is_alphabetic()).collect();
-    let doubled = letters
-        .chunks(2)
-        .all(|pair| pair.len() == 2 && pair[0] == pair[1]);
+    let doubled = letters.chunks(2).all(|pair| pair.len() == 2 && pair[0] == pair[1]);
     let mixed = text.contains(char::is_lowercase) && text.chars().skip(1).any(char::is_uppercase);
     (letters.len() <= 2 && !SHORT_WORDS.contains(&key)) || doubled || (letters.len() <= 4 && mixed)
 }

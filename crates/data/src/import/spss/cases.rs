@@ -25,9 +25,7 @@ impl<'a> Cases<'a> {
             0 | 1 => Box::new(data.rest),
             2 => {
                 let (start, end) = (data.offset()?, data.offset()?);
-                Box::new(Blocks(ZlibDecoder::new(
-                    file.get(start.checked_add(24)?..end)?,
-                )))
+                Box::new(Blocks(ZlibDecoder::new(file.get(start.checked_add(24)?..end)?)))
             }
             _ => return None,
         };
@@ -63,11 +61,7 @@ impl<'a> Cases<'a> {
                 Some(code) => break f64::from(code) - self.bias,
             }
         };
-        Some(if self.big_endian {
-            number.to_be_bytes()
-        } else {
-            number.to_le_bytes()
-        })
+        Some(if self.big_endian { number.to_be_bytes() } else { number.to_le_bytes() })
     }
 
     fn stored(&mut self) -> Option<[u8; 8]> {

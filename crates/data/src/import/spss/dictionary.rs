@@ -87,16 +87,9 @@ pub(super) struct Dictionary<'a> {
 impl<'a> Dictionary<'a> {
     pub fn read(bytes: &'a [u8]) -> Option<Self> {
         // The layout code, 2 or 3, shows the byte order.
-        let mut fields = Fields {
-            rest: bytes.get(72..)?,
-            big_endian: bytes[64] == 0,
-        };
-        let (compression, weight, cases, bias) = (
-            fields.integer()?,
-            fields.integer()?,
-            fields.integer()?,
-            fields.float()?,
-        );
+        let mut fields = Fields { rest: bytes.get(72..)?, big_endian: bytes[64] == 0 };
+        let (compression, weight, cases, bias) =
+            (fields.integer()?, fields.integer()?, fields.integer()?, fields.float()?);
         fields.take(84)?;
         let mut variables: Vec<Variable> = Vec::new();
         // The variable that each slot belongs to.
@@ -123,11 +116,7 @@ impl<'a> Dictionary<'a> {
                             .extend(&labels);
                     }
                 }
-                6 => {
-                    _ = fields
-                        .count()
-                        .and_then(|lines| fields.take(lines.checked_mul(80)?))?
-                }
+                6 => _ = fields.count().and_then(|lines| fields.take(lines.checked_mul(80)?))?,
                 7 => {
                     let (subtype, size, count) =
                         (fields.integer()?, fields.count()?, fields.count()?);
@@ -183,19 +172,10 @@ fn variable<'a>(fields: &mut Fields<'a>) -> Option<Option<Variable<'a>>> {
     if missing_count < 0 {
         variable.missing_range = Some((fields.float()?, fields.float()?));
     }
-    for _ in 0..if missing_count < 0 {
-        -2 - missing_count.max(-3)
-    } else {
-        missing_count
-    } {
+    for _ in 0..if missing_count < 0 { -2 - missing_count.max(-3) } else { missing_count } {
         variable.missing.push(fields.take(8)?);
     }
-    Some(
-        width
-            .try_into()
-            .ok()
-            .map(|width| Variable { width, ..variable }),
-    )
+    Some(width.try_into().ok().map(|width| Variable { width, ..variable }))
 }
 
 fn value_label<'a>(fields: &mut Fields<'a>) -> Option<(&'a [u8], &'a [u8])> {
@@ -211,10 +191,7 @@ fn pairs(bytes: &[u8]) -> HashMap<&[u8], &[u8]> {
         let at = memchr::memchr(b'=', pair)?;
         Some((&pair[..at], &pair[at + 1..]))
     };
-    bytes
-        .split(|&byte| byte == b'\t' || byte == 0)
-        .filter_map(split)
-        .collect()
+    bytes.split(|&byte| byte == b'\t' || byte == 0).filter_map(split).collect()
 }
 
 /// A string over 255 bytes is stored as one variable for every 252 bytes of its width.
@@ -229,11 +206,8 @@ fn join_very_long_strings<'a>(
             .and_then(|digits| str::from_utf8(digits).ok()?.trim().parse::<usize>().ok());
         if let Some(width) = width.filter(|&width| width > 255) {
             variable.width = width;
-            variable.slots += parts
-                .by_ref()
-                .take(width.div_ceil(252) - 1)
-                .map(|part| part.slots)
-                .sum::<usize>();
+            variable.slots +=
+                parts.by_ref().take(width.div_ceil(252) - 1).map(|part| part.slots).sum::<usize>();
         }
         variables.push(variable);
     }
@@ -241,9 +215,7 @@ fn join_very_long_strings<'a>(
 }
 
 fn named<'v, 'a>(variables: &'v mut [Variable<'a>], name: &[u8]) -> Option<&'v mut Variable<'a>> {
-    variables
-        .iter_mut()
-        .find(|variable| variable.name.eq_ignore_ascii_case(name))
+    variables.iter_mut().find(|variable| variable.name.eq_ignore_ascii_case(name))
 }
 
 fn read_long_string_labels<'a>(

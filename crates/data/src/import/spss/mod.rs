@@ -23,23 +23,14 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
     let dictionary = Dictionary::read(bytes)
         .filter(|dictionary| !dictionary.variables.is_empty())
         .ok_or_else(damaged)?;
-    let encoding = decode::chosen(account)?
-        .or(dictionary.encoding)
-        .unwrap_or(WINDOWS_1252);
+    let encoding = decode::chosen(account)?.or(dictionary.encoding).unwrap_or(WINDOWS_1252);
     account.took("encoding", encoding.name());
     let mut builders: Vec<Builder> = dictionary
         .variables
         .iter()
         .map(|variable| Builder::new(variable, dictionary.data, encoding))
         .collect();
-    let mut case = vec![
-        0;
-        dictionary
-            .variables
-            .iter()
-            .map(|variable| variable.slots * 8)
-            .sum()
-    ];
+    let mut case = vec![0; dictionary.variables.iter().map(|variable| variable.slots * 8).sum()];
     let (width, case_bytes) = (builders.len(), case.len() as u64);
     let check = |rows: usize| {
         limits::check_shape(rows, width)
@@ -55,10 +46,7 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
         check(rows)?;
         let mut rest = &case[..];
         for builder in &mut builders {
-            builder.push(
-                rest.split_off(..builder.variable.slots * 8)
-                    .unwrap_or_default(),
-            );
+            builder.push(rest.split_off(..builder.variable.slots * 8).unwrap_or_default());
         }
     }
     if let Some(stated) = dictionary.cases.filter(|&stated| stated != rows) {
@@ -70,11 +58,7 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
         .iter()
         .filter(|builder| builder.user_missing > 0)
         .map(|builder| {
-            format!(
-                "{} in {}",
-                builder.user_missing,
-                text(builder.variable.name, encoding)
-            )
+            format!("{} in {}", builder.user_missing, text(builder.variable.name, encoding))
         })
         .collect();
     if !declared.is_empty() {
@@ -89,18 +73,11 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
     if dictionary.is_weighted {
         account.note("The file was saved with WEIGHT on. Analyses here are unweighted unless you give them FQ= or WT=.".into(), None);
     }
-    Ok(with_usable_names(
-        builders.into_iter().map(Builder::finish).collect(),
-        account,
-    ))
+    Ok(with_usable_names(builders.into_iter().map(Builder::finish).collect(), account))
 }
 
 fn text(bytes: &[u8], encoding: &'static Encoding) -> String {
-    encoding
-        .decode_without_bom_handling(bytes)
-        .0
-        .trim_matches([' ', '\0'])
-        .into()
+    encoding.decode_without_bom_handling(bytes).0.trim_matches([' ', '\0']).into()
 }
 
 /// Gathers one variable's values.
@@ -117,17 +94,12 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(variable: &'a Variable<'a>, fields: Fields<'a>, encoding: &'static Encoding) -> Self {
-        let labels = variable
-            .labels
-            .iter()
-            .copied()
-            .filter(|(_, label)| !label.is_empty());
+        let labels = variable.labels.iter().copied().filter(|(_, label)| !label.is_empty());
         let pairs = labels
             .chain(variable.missing.iter().map(|&value| (value, &[][..])))
             .filter(|_| variable.width > 0);
-        let shown = pairs
-            .map(|(value, label)| (text(value, encoding), text(label, encoding)))
-            .collect();
+        let shown =
+            pairs.map(|(value, label)| (text(value, encoding), text(label, encoding))).collect();
         Self {
             variable,
             fields,
@@ -140,24 +112,15 @@ impl<'a> Builder<'a> {
     }
 
     fn number(&self, slot: &[u8]) -> f64 {
-        Fields {
-            rest: slot,
-            big_endian: self.fields.big_endian,
-        }
-        .float()
-        .filter(|&value| value != SYSTEM_MISSING)
-        .unwrap_or(f64::NAN)
+        Fields { rest: slot, big_endian: self.fields.big_endian }
+            .float()
+            .filter(|&value| value != SYSTEM_MISSING)
+            .unwrap_or(f64::NAN)
     }
 
     fn is_user_missing(&self, value: f64) -> bool {
-        self.variable
-            .missing_range
-            .is_some_and(|(low, high)| (low..=high).contains(&value))
-            || self
-                .variable
-                .missing
-                .iter()
-                .any(|code| self.number(code) == value)
+        self.variable.missing_range.is_some_and(|(low, high)| (low..=high).contains(&value))
+            || self.variable.missing.iter().any(|code| self.number(code) == value)
     }
 
     fn push(&mut self, slots: &[u8]) {
@@ -174,14 +137,10 @@ impl<'a> Builder<'a> {
                 .collect();
             let written = text(&bytes, self.encoding);
             let shown = self.shown.get(&written).unwrap_or(&written);
-            (
-                self.texts.code(shown),
-                shown.is_empty() && !written.is_empty(),
-            )
+            (self.texts.code(shown), shown.is_empty() && !written.is_empty())
         };
         self.user_missing += usize::from(is_user_missing);
-        self.values
-            .push(if is_user_missing { f64::NAN } else { value });
+        self.values.push(if is_user_missing { f64::NAN } else { value });
     }
 
     fn finish(self) -> Column {
@@ -189,18 +148,13 @@ impl<'a> Builder<'a> {
         const DAYS_TO_1970: f64 = 141_428.0;
         let (variable, encoding) = (self.variable, self.encoding);
         let name = text(variable.name, encoding);
-        let levels = variable.labels.iter().map(|(value, label)| Level {
-            code: self.number(value),
-            label: text(label, encoding),
-        });
-        let levels = levels
-            .filter(|level| !self.is_user_missing(level.code))
-            .collect();
+        let levels = variable
+            .labels
+            .iter()
+            .map(|(value, label)| Level { code: self.number(value), label: text(label, encoding) });
+        let levels = levels.filter(|level| !self.is_user_missing(level.code)).collect();
         let days = |origin: f64| {
-            self.values
-                .iter()
-                .map(|seconds| seconds / SECONDS_A_DAY - origin)
-                .collect()
+            self.values.iter().map(|seconds| seconds / SECONDS_A_DAY - origin).collect()
         };
         let mut column = match variable.format {
             _ if variable.width > 0 => self.texts.into_column(name, self.values),

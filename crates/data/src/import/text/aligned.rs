@@ -5,24 +5,18 @@ use crate::import::cells::Class;
 
 /// The text with tabs between its columns, or `None` if splitting at every space does as well.
 pub(super) fn with_tabs(text: &str, forced: bool) -> Option<String> {
-    let spaces = Dialect {
-        separator: Separator::Spaces,
-        quote: None,
-    };
+    let spaces = Dialect { separator: Separator::Spaces, quote: None };
     let lines = || text.lines().flat_map(|line| line.split('\r'));
     let sample: Vec<&str> = lines().take(2000).collect();
-    let block = sample
-        .split(|line| line.trim().is_empty())
-        .max_by_key(|block| block.len())?;
-    let mut block: Vec<&str> = block
-        .iter()
-        .copied()
-        .filter(|line| spaces.filler(line.as_bytes()).is_none())
-        .collect();
+    let block = sample.split(|line| line.trim().is_empty()).max_by_key(|block| block.len())?;
+    let mut block: Vec<&str> =
+        block.iter().copied().filter(|line| spaces.filler(line.as_bytes()).is_none()).collect();
     let words = |line: &str| line.split_whitespace().count();
     let (usual, _) = commonest(block.iter().map(|line| words(line)));
     // Titles and footnotes run across the gaps.
-    let is_row = |line: &&str| line.trim_end().contains("  ") || words(line) == usual;
+    let is_row = |line: &&str| {
+        !line.contains(": ") && (line.trim_end().contains("  ") || words(line) == usual)
+    };
     block.truncate(block.iter().rposition(is_row)? + 1);
     block.drain(..block.iter().position(is_row)?);
 
@@ -41,10 +35,7 @@ pub(super) fn with_tabs(text: &str, forced: bool) -> Option<String> {
     let mut tabbed = String::with_capacity(text.len());
     for line in lines() {
         let is_space = |at: usize| line.chars().nth(at).is_none_or(|c| c == ' ');
-        if starts[1..]
-            .iter()
-            .all(|&start| is_space(start - 1) || is_space(start))
-        {
+        if starts[1..].iter().all(|&start| is_space(start - 1) || is_space(start)) {
             split(line, &starts).for_each(|cell| tabbed.extend([cell, "\t"]));
             tabbed.pop();
         } else {
@@ -68,9 +59,7 @@ fn column_starts(lines: &[&str]) -> Vec<usize> {
     let mut used: Vec<bool> = Vec::new();
     for line in lines {
         used.resize(used.len().max(line.chars().count()), false);
-        used.iter_mut()
-            .zip(line.chars())
-            .for_each(|(used, c)| *used |= c != ' ');
+        used.iter_mut().zip(line.chars()).for_each(|(used, c)| *used |= c != ' ');
     }
     let mut starts = vec![0];
     let first = used.iter().position(|&used| used).unwrap_or(0);
@@ -80,10 +69,7 @@ fn column_starts(lines: &[&str]) -> Vec<usize> {
             .map(|at| at + 1)
             .filter(|&at| at < used.len()),
     );
-    let cells: Vec<Vec<&str>> = lines
-        .iter()
-        .map(|line| split(line, &starts).collect())
-        .collect();
+    let cells: Vec<Vec<&str>> = lines.iter().map(|line| split(line, &starts).collect()).collect();
     // A gap is no border if it is a space that names such as "Old town" happen to share, or if
     // nothing stands below the word on one side of it.
     let is_border = |index: usize| {
@@ -114,9 +100,8 @@ fn split<'a>(line: &'a str, starts: &[usize]) -> impl Iterator<Item = &'a str> {
     let mut rest = line;
     (0..starts.len()).map(move |index| {
         let width = starts.get(index + 1).map(|next| next - starts[index]);
-        let end = width
-            .and_then(|width| rest.char_indices().nth(width))
-            .map_or(rest.len(), |(at, _)| at);
+        let end =
+            width.and_then(|width| rest.char_indices().nth(width)).map_or(rest.len(), |(at, _)| at);
         let cell;
         (cell, rest) = rest.split_at(end);
         cell.trim()
@@ -125,8 +110,5 @@ fn split<'a>(line: &'a str, starts: &[usize]) -> impl Iterator<Item = &'a str> {
 
 /// Whether a cell that is no value is several values with spaces between them.
 pub(super) fn is_crowded(cell: &str) -> bool {
-    cell.contains(' ')
-        && cell
-            .split_whitespace()
-            .all(|word| Class::of(word).is_value())
+    cell.contains(' ') && cell.split_whitespace().all(|word| Class::of(word).is_value())
 }

@@ -92,11 +92,7 @@ impl<'a> Body<'a> {
             let lines = count_line_ends(&bytes[piece.clone()]) + 1;
             (piece, lines)
         });
-        Self {
-            text,
-            dialect,
-            pieces,
-        }
+        Self { text, dialect, pieces }
     }
 
     pub fn most_rows(&self) -> usize {
@@ -139,19 +135,15 @@ impl<'a> Body<'a> {
         };
         let jobs = (0..self.pieces.len()).map(job).collect();
         let outcomes = side_by_side(jobs, |(piece, mut slices)| {
-            let scanner = Scanner {
-                text: &self.text[..piece.end],
-                at: piece.start,
-                dialect: self.dialect,
-            };
+            let scanner =
+                Scanner { text: &self.text[..piece.end], at: piece.start, dialect: self.dialect };
             read_rows(scanner, modes.to_vec(), &mut slices)
         });
         let (mut whole, mut from) = (Outcome::default(), 0);
         for (index, outcome) in outcomes.into_iter().enumerate() {
             let outcome = outcome?;
-            for column in columns
-                .iter_mut()
-                .filter(|column| from > whole.rows && !column.is_empty())
+            for column in
+                columns.iter_mut().filter(|column| from > whole.rows && !column.is_empty())
             {
                 column.copy_within(from..from + outcome.rows, whole.rows);
             }
@@ -162,9 +154,7 @@ impl<'a> Body<'a> {
             whole.short.append(outcome.short);
             whole.overlong.append(outcome.overlong);
         }
-        columns
-            .iter_mut()
-            .for_each(|column| column.truncate(whole.rows));
+        columns.iter_mut().for_each(|column| column.truncate(whole.rows));
         Ok((columns, whole))
     }
 }
@@ -175,17 +165,10 @@ fn side_by_side<J: Send, T: Send>(jobs: Vec<J>, work: impl Fn(J) -> T + Sync) ->
         return jobs.into_iter().map(work).collect();
     }
     std::thread::scope(|scope| {
-        let threads: Vec<_> = jobs
-            .into_iter()
-            .map(|job| scope.spawn(|| work(job)))
-            .collect();
+        let threads: Vec<_> = jobs.into_iter().map(|job| scope.spawn(|| work(job))).collect();
         threads
             .into_iter()
-            .map(|thread| {
-                thread
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            })
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()
     })
 }
@@ -200,11 +183,7 @@ fn read_rows(
     let mut outcome = Outcome::default();
     while let Some(first) = bytes.get(scanner.at) {
         let (start, row) = (scanner.at, outcome.rows);
-        let filler = if first.is_ascii_digit() {
-            None
-        } else {
-            dialect.filler(&bytes[start..])
-        };
+        let filler = if first.is_ascii_digit() { None } else { dialect.filler(&bytes[start..]) };
         // In a single column, an empty line is how a missing value is saved.
         if let Some(filler) =
             filler.filter(|&filler| filler != Filler::Blank || dialect.separator != Separator::None)
@@ -250,12 +229,7 @@ fn read_rows(
             overlong |= !dialect.content(&scanner.text[span]).is_empty();
         }
         if overlong || index < modes.len() {
-            (if overlong {
-                &mut outcome.overlong
-            } else {
-                &mut outcome.short
-            })
-            .add(start);
+            (if overlong { &mut outcome.overlong } else { &mut outcome.short }).add(start);
             let unread = &mut columns[if overlong { 0 } else { index }..];
             unread
                 .iter_mut()
@@ -281,17 +255,14 @@ pub(super) fn plain_cell(cell: &str, mark: Option<Mark>) -> Option<f64> {
 /// The number such as `-12.5` that begins at `start`, correctly rounded, and where it ends.
 #[inline(always)]
 fn plain_number(bytes: &[u8], start: usize, mark: Option<Mark>) -> Option<(f64, usize)> {
-    const POWERS: [f64; 16] = [
-        1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-    ];
+    const POWERS: [f64; 16] =
+        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
     let negative = bytes.get(start) == Some(&b'-');
     let first = start + usize::from(negative);
     let mut mantissa = 0i64;
     let mut take_digits = |mut at: usize| {
-        while let Some(digit) = bytes
-            .get(at)
-            .map(|byte| byte.wrapping_sub(b'0'))
-            .filter(|&digit| digit < 10)
+        while let Some(digit) =
+            bytes.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|&digit| digit < 10)
         {
             mantissa = mantissa.wrapping_mul(10).wrapping_add(i64::from(digit));
             at += 1;
@@ -300,11 +271,7 @@ fn plain_number(bytes: &[u8], start: usize, mark: Option<Mark>) -> Option<(f64, 
     };
     let point = take_digits(first);
     let has_mark = bytes.get(point) == Some(&mark.map_or(NO_BYTE, Mark::byte));
-    let end = if has_mark {
-        take_digits(point + 1)
-    } else {
-        point
-    };
+    let end = if has_mark { take_digits(point + 1) } else { point };
     let decimals = end - point - usize::from(has_mark);
     let digits = point - first + decimals;
     let has_exponent = matches!(bytes.get(end), Some(b'e' | b'E'));

@@ -25,14 +25,8 @@ pub(super) fn separator_name(separator: Separator) -> String {
 
 /// The dialect, and where the text begins after any `sep=;` line meant for Excel.
 pub(super) fn detect(text: &str, account: &mut Account) -> Result<(Dialect, usize), ImportError> {
-    let mut first = Scanner {
-        text,
-        at: 0,
-        dialect: Dialect {
-            separator: Separator::None,
-            quote: None,
-        },
-    };
+    let mut first =
+        Scanner { text, at: 0, dialect: Dialect { separator: Separator::None, quote: None } };
     first.skip_line();
     let (declared, start) = match text[..first.at].trim_start_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', byte, ..]
@@ -49,13 +43,7 @@ pub(super) fn detect(text: &str, account: &mut Account) -> Result<(Dialect, usiz
         _ => ("double", Some(b'"')),
     };
     account.took("quote", name);
-    let separator = match account
-        .options
-        .get("separator")
-        .map(chosen)
-        .transpose()?
-        .or(declared)
-    {
+    let separator = match account.options.get("separator").map(chosen).transpose()?.or(declared) {
         Some(separator) => separator,
         None => guess(text, quote, account),
     };
@@ -63,10 +51,7 @@ pub(super) fn detect(text: &str, account: &mut Account) -> Result<(Dialect, usiz
 }
 
 fn chosen(value: &str) -> Result<Separator, ImportError> {
-    match (
-        NAMED.iter().find(|named| named.0 == value),
-        value.as_bytes(),
-    ) {
+    match (NAMED.iter().find(|named| named.0 == value), value.as_bytes()) {
         (Some(named), _) => Ok(named.1),
         (_, b" " | b"aligned") => Ok(Separator::Spaces),
         (_, b"\\t") => Ok(Separator::Byte(b'\t')),
@@ -100,12 +85,8 @@ fn has_single_quotes(text: &str) -> bool {
 fn guess(text: &str, quote: Option<u8>, account: &mut Account) -> Separator {
     // Look past a long preamble, at the lines that follow it.
     let sample = |separator| {
-        let mut records = Scanner {
-            text,
-            at: 0,
-            dialect: Dialect { separator, quote },
-        }
-        .sample(SAMPLE_BYTES);
+        let mut records =
+            Scanner { text, at: 0, dialect: Dialect { separator, quote } }.sample(SAMPLE_BYTES);
         records.retain(|record| record.filler.is_none());
         records
     };
@@ -113,17 +94,11 @@ fn guess(text: &str, quote: Option<u8>, account: &mut Account) -> Separator {
     let mut best = (Separator::None, 0.3);
     for (_, separator) in &NAMED[..5] {
         let present = if let Separator::Byte(byte) = separator {
-            lines
-                .iter()
-                .any(|line| text.as_bytes()[line.span.clone()].contains(byte))
+            lines.iter().any(|line| text.as_bytes()[line.span.clone()].contains(byte))
         } else {
             true
         };
-        let score = if present {
-            score(&sample(*separator), *separator, text)
-        } else {
-            0.0
-        };
+        let score = if present { score(&sample(*separator), *separator, text) } else { 0.0 };
         if score > best.1 {
             best = (*separator, score);
         }
@@ -134,10 +109,7 @@ fn guess(text: &str, quote: Option<u8>, account: &mut Account) -> Separator {
         separator => return separator,
     };
     // One column of 1,5 or 1 234 or 1 May 2024 splits too, but its name or some of its values do not.
-    let name = lines
-        .iter()
-        .take_while(|line| line.classes[0] == Class::Word)
-        .count();
+    let name = lines.iter().take_while(|line| line.classes[0] == Class::Word).count();
     let (above, values) = lines.split_at(name);
     let splits = |line: &Record| line.cells[0].contains(mark);
     let whole = !values.is_empty() && values.iter().all(|line| line.classes[0] != Class::Word);
@@ -155,10 +127,7 @@ fn guess(text: &str, quote: Option<u8>, account: &mut Account) -> Separator {
         let text =
             "The file was read as one column whose numbers hold commas, since it has one name."
                 .into();
-        account.note(
-            text,
-            Some(Fix::option("Split at the commas", "separator", "comma")),
-        );
+        account.note(text, Some(Fix::option("Split at the commas", "separator", "comma")));
     }
     Separator::None
 }
@@ -170,17 +139,8 @@ fn holds_bare_comma(text: &str) -> bool {
 
 /// High when the rows have one length, and their cells hold no other separator.
 fn score(records: &[Record], separator: Separator, text: &str) -> f64 {
-    let records = &records[if records.len() > 20 {
-        records.len() / 2
-    } else {
-        0
-    }..];
-    let lengths = || {
-        records
-            .iter()
-            .map(|record| record.cells.len())
-            .filter(|&length| length > 1)
-    };
+    let records = &records[if records.len() > 20 { records.len() / 2 } else { 0 }..];
+    let lengths = || records.iter().map(|record| record.cells.len()).filter(|&length| length > 1);
     let (width, regular) = commonest(lengths());
     if regular == 0 {
         return 0.0;
@@ -194,10 +154,7 @@ fn score(records: &[Record], separator: Separator, text: &str) -> f64 {
     // Quoted cells may hold anything.
     let all_quoted = |record: &Record| {
         text[record.span.clone()].matches('"').count() >= 2
-            && !record
-                .cells
-                .iter()
-                .any(|cell| cell.starts_with('"') || cell.ends_with('"'))
+            && !record.cells.iter().any(|cell| cell.starts_with('"') || cell.ends_with('"'))
     };
     let joined = |record: &Record| {
         record
@@ -207,12 +164,7 @@ fn score(records: &[Record], separator: Separator, text: &str) -> f64 {
             .filter(|(cell, class)| **class == Class::Word && joins(cell))
             .count()
     };
-    let unclean = share(
-        rows()
-            .filter(|record| !all_quoted(record))
-            .map(joined)
-            .sum(),
-    );
+    let unclean = share(rows().filter(|record| !all_quoted(record)).map(joined).sum());
     let values = share(cells().filter(|(_, class)| class.is_value()).count());
     // Rows that split unevenly still count for something, as when trailing blanks are left off.
     let regularity = (regular + lengths().count()) as f64 / (2 * records.len()) as f64;

@@ -33,11 +33,8 @@ pub(super) fn find(
 ) -> Result<usize, ImportError> {
     let chosen = account.options.count("footer")?;
     let wanted = chosen.unwrap_or(0).saturating_add(40);
-    let mut scanner = Scanner {
-        text,
-        at: tail_start(text.as_bytes(), start, wanted, dialect),
-        dialect,
-    };
+    let mut scanner =
+        Scanner { text, at: tail_start(text.as_bytes(), start, wanted, dialect), dialect };
     let tail: Vec<Record> = std::iter::from_fn(|| scanner.record()).collect();
     let is_written =
         |record: &&Record| !matches!(record.filler, Some(Filler::Blank | Filler::Rule));
@@ -61,10 +58,7 @@ pub(super) fn find(
         account.note(text, Some(Fix::option("Read to the end", "footer", 0)));
     }
     let last = tail[..cut].iter().rfind(is_written);
-    Ok(last.map_or(
-        tail.first().map_or(text.len(), |first| first.span.start),
-        |last| last.span.end,
-    ))
+    Ok(last.map_or(tail.first().map_or(text.len(), |first| first.span.start), |last| last.span.end))
 }
 
 /// The start of a line, outside any quotes, that has about `rows` written lines after it.
@@ -72,9 +66,7 @@ fn tail_start(bytes: &[u8], start: usize, rows: usize, dialect: Dialect) -> usiz
     let (mut end, mut seen, mut quotes) = (bytes.len(), 0, 0);
     while let Some(before) = memchr::memrchr2(b'\n', b'\r', &bytes[start..end]) {
         let line = &bytes[start + before + 1..end];
-        quotes += dialect
-            .quote
-            .map_or(0, |quote| memchr::memchr_iter(quote, line).count());
+        quotes += dialect.quote.map_or(0, |quote| memchr::memchr_iter(quote, line).count());
         seen += usize::from(dialect.filler(line).is_none());
         // An odd count that goes on and on comes of an inch mark, not of a long cell.
         if seen >= rows
@@ -97,9 +89,7 @@ fn first_footnote(tail: &[Record], shape: &Shape) -> usize {
         // A label that other rows have too is a level.
         TOTALS.iter().any(|total| total.eq_ignore_ascii_case(label))
             && index > 1
-            && !tail[..index]
-                .iter()
-                .any(|record| record.cell(column) == label)
+            && !tail[..index].iter().any(|record| record.cell(column) == label)
     };
     let Some(last_data) =
         (0..tail.len()).rfind(|&index| shape.fits(&tail[index]) && !is_total(index))
@@ -108,10 +98,8 @@ fn first_footnote(tail: &[Record], shape: &Shape) -> usize {
     };
     let is_footnote = |&index: &usize| {
         let record = &tail[index];
-        let Some((column, first)) = record
-            .filled()
-            .next()
-            .filter(|(column, _)| record.class(*column) == Class::Word)
+        let Some((column, first)) =
+            record.filled().next().filter(|(column, _)| record.class(*column) == Class::Word)
         else {
             return false;
         };
@@ -120,11 +108,8 @@ fn first_footnote(tail: &[Record], shape: &Shape) -> usize {
         let prose = first.starts_with(['*', '#', '†', '©', '`'])
             || first.contains(':')
             || first.split(' ').count() > 4;
-        let misplaced = values == 0
-            && shape
-                .classes
-                .get(column)
-                .is_none_or(|class| *class != Class::Word);
+        let misplaced =
+            values == 0 && shape.classes.get(column).is_none_or(|class| *class != Class::Word);
         // A lone word under one column of numbers is a stray.
         let stray = shape.width == 1 && !apart && !prose;
         is_total(index)
@@ -134,7 +119,5 @@ fn first_footnote(tail: &[Record], shape: &Shape) -> usize {
                     || misplaced
                     || (record.cells.len() != shape.width && values == 0)))
     };
-    (last_data + 1..tail.len())
-        .find(is_footnote)
-        .unwrap_or(tail.len())
+    (last_data + 1..tail.len()).find(is_footnote).unwrap_or(tail.len())
 }

@@ -24,17 +24,9 @@ pub(super) fn find(text: &str, records: &[Record], shape: &Shape, account: &mut 
         .position(|record| !matches!(record.filler, Some(Filler::Blank | Filler::Rule)))
         .unwrap_or(0);
     let data = first_data(records, shape);
-    let top = if skipped {
-        first_row
-    } else {
-        names_above(records, shape, data).unwrap_or(data)
-    };
+    let top = if skipped { first_row } else { names_above(records, shape, data).unwrap_or(data) };
     let first = &records[top];
-    let below = || {
-        records[top + 1..]
-            .iter()
-            .filter(|record| record.filler.is_none())
-    };
+    let below = || records[top + 1..].iter().filter(|record| record.filler.is_none());
     let chosen = account.options.get("header").map(|choice| choice == "yes");
     let named = chosen.unwrap_or_else(|| top < data || is_names(first, below(), shape));
 
@@ -60,11 +52,7 @@ pub(super) fn find(text: &str, records: &[Record], shape: &Shape, account: &mut 
                 "The first row looks like data, so the columns are named V1, V2 and so on.".into();
             account.note(text, Some(Fix::option("Use it as names", "header", "yes")));
         }
-        return Header {
-            names: vec![String::new(); width],
-            captions: Vec::new(),
-            body: top,
-        };
+        return Header { names: vec![String::new(); width], captions: Vec::new(), body: top };
     }
     let (values, _) = shape.values_and_words(first);
     if chosen.is_none() && values * 2 >= first.filled().count() {
@@ -90,15 +78,10 @@ pub(super) fn find(text: &str, records: &[Record], shape: &Shape, account: &mut 
         let mut seen = HashSet::new();
         let row_names = below().all(|record| seen.insert(record.cell(0)));
         names.insert(if row_names { 0 } else { names.len() }, String::new());
-        let place = if row_names {
-            "first column was taken as row names"
-        } else {
-            "last column has none"
-        };
-        account.note(
-            format!("There is one name fewer than there are columns, so the {place}."),
-            None,
-        );
+        let place =
+            if row_names { "first column was taken as row names" } else { "last column has none" };
+        account
+            .note(format!("There is one name fewer than there are columns, so the {place}."), None);
     }
     width = width.max(names.len());
     names.resize(width, String::new());
@@ -117,47 +100,39 @@ pub(super) fn find(text: &str, records: &[Record], shape: &Shape, account: &mut 
         account.note(text, None);
     }
     let body = top + 1 + captions;
-    let captions = records[top + 1..body].first().map_or(Vec::new(), |record| {
-        record.cells.iter().map(|cell| cell.to_string()).collect()
-    });
-    Header {
-        names,
-        captions,
-        body,
-    }
+    let captions = records[top + 1..body]
+        .first()
+        .map_or(Vec::new(), |record| record.cells.iter().map(|cell| cell.to_string()).collect());
+    Header { names, captions, body }
 }
 
-/// The start of the first run of rows that are like the data.
+/// The first row of data.
 fn first_data(records: &[Record], shape: &Shape) -> usize {
-    let starts_run = |&start: &usize| {
-        let mut run = records[start..]
-            .iter()
-            .filter(|record| record.filler.is_none())
-            .take(3);
-        // A line such as "Readings,150" fits too, but names follow it.
-        shape.fits(&records[start]) && !run.any(|record| shape.spans(record) && matches!(shape.values_and_words(record), (0, words) if words > 0 && words == shape.value_columns().count() && !shape.spans(&records[start])))
+    let fits: Vec<bool> = records.iter().map(|record| shape.fits(record)).collect();
+    let fit_from = |start: usize| (start..records.len()).find(|&index| fits[index]);
+    let Some(first) = fit_from(0) else {
+        return records.iter().position(|record| record.filler.is_none()).unwrap_or(0);
     };
-    let rows = || (0..records.len()).filter(|&index| records[index].filler.is_none());
-    let first = rows().find(starts_run).or(rows().next()).unwrap_or(0);
-    // Details of an export may look like data, up to the empty line before the real names.
-    let restart = (first + 1..records.len().min(first + 12).saturating_sub(1)).find(|&index| {
-        let (values, words) = shape.values_and_words(&records[index]);
-        let names_follow = records[index - 1].filler == Some(Filler::Blank)
-            && shape.spans(&records[index])
+    // Lines of a preamble may look like data, as "Rows,150" does. Then the real names follow an
+    // empty line, and have more data below them than above.
+    let mut start = first;
+    let (mut fitting, mut other, total) = (0, 0, fits.iter().filter(|&&fits| fits).count());
+    let has_names = first > 0 && shape.spans(&records[first - 1]);
+    for index in first..records.len() {
+        let record = &records[index];
+        let (values, words) = shape.values_and_words(record);
+        let is_names = index > first
+            && records[index - 1].filler.is_some()
             && values == 0
-            && words > 0;
-        names_follow
-            && records[index + 1..]
-                .iter()
-                .filter(|record| shape.fits(record))
-                .count()
-                > index - first
-    });
-    restart.map_or(first, |names| {
-        (names + 1..records.len())
-            .find(|&index| shape.fits(&records[index]))
-            .unwrap_or(first)
-    })
+            && words > 0
+            && record.filled().count() >= shape.width;
+        if is_names && fitting * 2 < total && (other > 2 || (fitting < 12 && !has_names)) {
+            start = fit_from(index).unwrap_or(start);
+        }
+        fitting += usize::from(fits[index]);
+        other += usize::from(!fits[index] && record.filler.is_none());
+    }
+    start
 }
 
 /// The row of names in the last block of wide rows above the data.
@@ -175,19 +150,12 @@ fn names_above(records: &[Record], shape: &Shape, data: usize) -> Option<usize> 
         let keyed_names = record.is_keyed()
             && (record.cells.len() == shape.width + 1 || shape.width == 1)
             && record.filler.is_none()
-            && records[index + 1..data]
-                .iter()
-                .all(|below| below.filler.is_some())
+            && records[index + 1..data].iter().all(|below| below.filler.is_some())
             && !record.classes.contains(&Class::Number);
-        (shape.spans(record) && record.filled().count() <= 2 * shape.width)
-            || commented_names
-            || short_names
-            || keyed_names
+        shape.spans(record) || commented_names || short_names || keyed_names
     };
     let last = (0..data).rfind(|&index| is_wide(index))?;
-    let start = (0..last)
-        .rfind(|&index| !is_wide(index))
-        .map_or(0, |above| above + 1);
+    let start = (0..last).rfind(|&index| !is_wide(index)).map_or(0, |above| above + 1);
     // Names cover every column, once; a row of groups above them or of units below does not.
     let complete = |&index: &usize| {
         let (record, mut seen) = (&records[index], HashSet::new());
@@ -201,25 +169,16 @@ fn names_above(records: &[Record], shape: &Shape, data: usize) -> Option<usize> 
     };
     let wordiest = || {
         (start..=last).max_by_key(|&index| {
-            records[index]
-                .classes
-                .iter()
-                .filter(|&&class| class == Class::Word)
-                .count()
+            records[index].classes.iter().filter(|&&class| class == Class::Word).count()
         })
     };
     let wordy = |&index: &usize| index == start || shape.values_and_words(&records[index]).0 == 0;
     if shape.width == 1 {
         // Words above one column of values are titles; among other words they are data.
-        let has_words = records[data..]
-            .iter()
-            .any(|record| record.class(0) == Class::Word);
+        let has_words = records[data..].iter().any(|record| record.class(0) == Class::Word);
         return Some(if has_words { start } else { last });
     }
-    (start..=last)
-        .take_while(wordy)
-        .find(complete)
-        .or_else(wordiest)
+    (start..=last).take_while(wordy).find(complete).or_else(wordiest)
 }
 
 /// Whether a first row that could pass for data is names all the same.
@@ -234,26 +193,16 @@ fn is_names<'a>(
             .filled()
             .all(|(column, cell)| below.clone().any(|record| record.cell(column) == cell));
     }
-    let year = |cell: &str| {
-        cell.parse::<u16>()
-            .ok()
-            .filter(|year| (1800..2200).contains(year))
-    };
+    let year = |cell: &str| cell.parse::<u16>().ok().filter(|year| (1800..2200).contains(year));
     let mismatched = |column: usize| {
         first.class(column) == Class::Word
             || (first.class(column).is_value() && first.class(column) != shape.classes[column])
     };
-    let years: Option<Vec<u16>> = shape
-        .value_columns()
-        .map(|column| year(first.cell(column)))
-        .collect();
+    let years: Option<Vec<u16>> =
+        shape.value_columns().map(|column| year(first.cell(column))).collect();
     let later_years = below
         .clone()
-        .filter(|record| {
-            shape
-                .value_columns()
-                .all(|column| year(record.cell(column)).is_some())
-        })
+        .filter(|record| shape.value_columns().all(|column| year(record.cell(column)).is_some()))
         .count();
     let over_years = years.is_some_and(|years| years.is_sorted() || years.iter().rev().is_sorted())
         && later_years * 4 < below.clone().count()
@@ -282,9 +231,7 @@ fn qualify(names: &mut [String], groups: &Record) {
     let written = names.to_vec();
     let mut group = "";
     for (column, name) in names.iter_mut().enumerate().take(200) {
-        group = Some(groups.cell(column))
-            .filter(|cell| !cell.is_empty())
-            .unwrap_or(group);
+        group = Some(groups.cell(column)).filter(|cell| !cell.is_empty()).unwrap_or(group);
         if name.is_empty() {
             *name = groups.cell(column).into();
         } else if written.iter().filter(|other| *other == name).count() > 1 {

@@ -33,10 +33,7 @@ pub(super) fn read(text: &str, account: &mut Account) -> Result<Vec<Column>, Imp
         return read_table(
             &tabbed,
             0,
-            Dialect {
-                separator: Separator::Byte(b'\t'),
-                quote: None,
-            },
+            Dialect { separator: Separator::Byte(b'\t'), quote: None },
             account,
         );
     }
@@ -69,9 +66,8 @@ pub(super) fn read_table(
     let shape = Shape::of(&head);
     let header = header::find(text, &head, &shape, account);
     limits::check_shape(0, header.names.len()).map_err(ImportError::new)?;
-    let first = head
-        .get(header.body)
-        .map_or(head[head.len() - 1].span.end, |record| record.span.start);
+    let first =
+        head.get(header.body).map_or(head[head.len() - 1].span.end, |record| record.span.start);
     let end = footer::find(text, first, dialect, &shape, account)?;
     let mut body = Body::new(text, first..end, dialect);
     limits::check_shape(body.most_rows(), header.names.len()).map_err(ImportError::new)?;
@@ -99,50 +95,29 @@ pub(super) fn read_table(
     let content = |stored: f64| dialect.content(&text[body::place(stored)]);
     let is_blank = |index: usize| {
         stored[index].iter().all(|&value| {
-            if modes[index] == Mode::Places {
-                content(value).is_empty()
-            } else {
-                value.is_nan()
-            }
+            if modes[index] == Mode::Places { content(value).is_empty() } else { value.is_nan() }
         })
     };
     let kept: Vec<usize> = (0..modes.len())
         .filter(|&index| !header.names[index].is_empty() || !is_blank(index))
         .collect();
-    let written: Vec<&str> = kept
-        .iter()
-        .map(|&index| header.names[index].as_str())
-        .collect();
+    let written: Vec<&str> = kept.iter().map(|&index| header.names[index].as_str()).collect();
     let names = names::usable(&written, account);
     let mut columns = Vec::new();
     for (index, name) in kept.into_iter().zip(names) {
         let values = std::mem::take(&mut stored[index]);
         let mut column = match modes[index] {
             Mode::Places => cells::column(
-                &Cells {
-                    name: &name,
-                    rows: values.len(),
-                    cell: &|row| content(values[row]),
-                },
+                &Cells { name: &name, rows: values.len(), cell: &|row| content(values[row]) },
                 clues,
                 account,
             ),
             _ => Column::from_finite(name, Kind::Number, values),
         };
-        column.label = header
-            .captions
-            .get(index)
-            .and_then(|caption| label(&column.name, caption));
+        column.label = header.captions.get(index).and_then(|caption| label(&column.name, caption));
         columns.push(column);
     }
-    account.took(
-        "decimal",
-        account
-            .chosen_mark()
-            .or(clues.mark)
-            .unwrap_or(Mark::Point)
-            .word(),
-    );
+    account.took("decimal", account.chosen_mark().or(clues.mark).unwrap_or(Mark::Point).word());
     account.took("text", account.options.get("text").unwrap_or(""));
     Ok(columns)
 }
@@ -155,11 +130,7 @@ fn head<'a>(
     account: &Account,
 ) -> Result<Vec<Record<'a>>, ImportError> {
     let skip = account.options.count("skip")?;
-    let mut scanner = Scanner {
-        text,
-        at: 0,
-        dialect,
-    };
+    let mut scanner = Scanner { text, at: 0, dialect };
     for _ in 0..skip.unwrap_or(0).min(text.len()) {
         scanner.skip_line();
     }
@@ -171,11 +142,7 @@ fn head<'a>(
     }
     let mut head = scanner.sample(24_000);
     // Comments may fill the sample.
-    while head
-        .iter()
-        .rev()
-        .take(5)
-        .all(|record| record.filler == Some(Filler::Comment))
+    while head.iter().rev().take(5).all(|record| record.filler == Some(Filler::Comment))
         && scanner.at < text.len().min(2_000_000)
     {
         head.extend(scanner.sample(24_000));
@@ -202,11 +169,7 @@ fn plan(
     let mode = |column: usize| {
         let cells = || sample.iter().map(|record| record.cell(column));
         let mut marks = MarkCount::default();
-        if shape
-            .classes
-            .get(column)
-            .is_some_and(|class| class.is_value())
-        {
+        if shape.classes.get(column).is_some_and(|class| class.is_value()) {
             cells().filter_map(Numeral::read).for_each(|numeral| {
                 marks.add(&numeral);
                 all.add(&numeral);
@@ -228,13 +191,7 @@ fn plan(
     };
     let modes = (0..width).map(mode).collect();
     let mark = all.majority().filter(|_| all.point == 0 || all.comma == 0);
-    (
-        modes,
-        Clues {
-            mark,
-            separator: dialect.separator_byte(),
-        },
-    )
+    (modes, Clues { mark, separator: dialect.separator_byte() })
 }
 
 fn note_irregular_rows(
@@ -245,10 +202,7 @@ fn note_irregular_rows(
 ) -> Result<(), ImportError> {
     let lines = |lines: &Lines| {
         let numbers = listed(
-            lines
-                .offsets
-                .iter()
-                .map(|&offset| line_number(text, offset).to_string()),
+            lines.offsets.iter().map(|&offset| line_number(text, offset).to_string()),
             lines.count,
         );
         format!("line{} {numbers}", if lines.count == 1 { "" } else { "s" })
@@ -272,10 +226,7 @@ fn note_irregular_rows(
         account.note(format!("There are fewer cells than the table's {columns} on {}; the last columns are missing there.", lines(&outcome.short)), None);
     }
     if outcome.skipped.count > 0 {
-        account.note(
-            format!("Left out {}, empty or a comment.", lines(&outcome.skipped)),
-            None,
-        );
+        account.note(format!("Left out {}, empty or a comment.", lines(&outcome.skipped)), None);
     }
     Ok(())
 }
@@ -283,10 +234,7 @@ fn note_irregular_rows(
 /// A unit goes after the name; a longer caption, such as a survey's question, stands alone.
 fn label(name: &str, caption: &str) -> Option<String> {
     let unit = caption.trim_matches(['(', ')', '[', ']']);
-    let label = if unit.chars().count() <= 12 {
-        format!("{name} ({unit})")
-    } else {
-        caption.into()
-    };
+    let label =
+        if unit.chars().count() <= 12 { format!("{name} ({unit})") } else { caption.into() };
     (!cells::is_missing_number(unit) && caption != name).then_some(label)
 }

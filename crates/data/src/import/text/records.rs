@@ -28,11 +28,7 @@ pub(in crate::import) struct Dialect {
 
 impl Dialect {
     pub fn separator_byte(self) -> Option<u8> {
-        if let Separator::Byte(byte) = self.separator {
-            Some(byte)
-        } else {
-            None
-        }
+        if let Separator::Byte(byte) = self.separator { Some(byte) } else { None }
     }
 
     fn ends_cell(self, byte: u8) -> bool {
@@ -57,11 +53,7 @@ impl Dialect {
                 let all_doubled = !inner.replace(&doubled, "").contains(quote);
                 trimmed(inner)
                     .replace(
-                        &if all_doubled {
-                            doubled
-                        } else {
-                            format!("\\{quote}")
-                        },
+                        &if all_doubled { doubled } else { format!("\\{quote}") },
                         &quote.to_string(),
                     )
                     .into()
@@ -77,9 +69,7 @@ impl Dialect {
         if line().all(|byte| is_space(byte) || Some(byte) == self.quote) && quotes() % 2 == 0 {
             Some(Filler::Blank)
         } else if line().all(|byte| is_space(byte) || b"-=+:|_".contains(&byte))
-            && rest[..line().count()]
-                .windows(3)
-                .any(|run| matches!(run, b"---" | b"===" | b"___"))
+            && rest[..line().count()].windows(3).any(|run| matches!(run, b"---" | b"===" | b"___"))
         {
             Some(Filler::Rule)
         } else {
@@ -113,10 +103,11 @@ pub(super) struct OpenQuote(pub usize);
 impl OpenQuote {
     pub fn error(self, text: &str) -> ImportError {
         let line = line_number(text, self.0);
-        ImportError::new(format!(
-            "The quote that opens on line {line} is never closed."
-        ))
-        .offering("Read quotes as ordinary characters", "quote", "none")
+        ImportError::new(format!("The quote that opens on line {line} is never closed.")).offering(
+            "Read quotes as ordinary characters",
+            "quote",
+            "none",
+        )
     }
 }
 
@@ -165,17 +156,10 @@ impl<'a> Scanner<'a> {
     pub fn cell(&mut self) -> Result<(Range<usize>, bool), OpenQuote> {
         self.skip_padding();
         let start = self.at;
-        if let Some(quote) = self
-            .dialect
-            .quote
-            .filter(|&quote| self.peek() == Some(quote))
-        {
+        if let Some(quote) = self.dialect.quote.filter(|&quote| self.peek() == Some(quote)) {
             self.skip_quoted(quote)?;
         }
-        while self
-            .peek()
-            .is_some_and(|byte| !self.dialect.ends_cell(byte))
-        {
+        while self.peek().is_some_and(|byte| !self.dialect.ends_cell(byte)) {
             self.at += 1;
         }
         let span = start..self.at;
@@ -205,12 +189,8 @@ impl<'a> Scanner<'a> {
             if self.peek() == Some(quote) {
                 // In \"" the second quote may be the closing one.
                 let closes = escaped
-                    && bytes[start..self.at - 2]
-                        .windows(2)
-                        .any(|pair| pair == [b'\\', quote])
-                    && !bytes[start + 1..self.at - 1]
-                        .windows(2)
-                        .any(|pair| pair == [quote, quote]);
+                    && bytes[start..self.at - 2].windows(2).any(|pair| pair == [b'\\', quote])
+                    && !bytes[start + 1..self.at - 1].windows(2).any(|pair| pair == [quote, quote]);
                 self.at += usize::from(!closes);
             } else if !escaped {
                 // Text goes on after the quote. On one line that is a cell such as "Big" Joe; over
@@ -269,9 +249,7 @@ impl<'a> Scanner<'a> {
 pub(super) fn count_line_ends(bytes: &[u8]) -> usize {
     let lone_return = |&at: &usize| !matches!(bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]);
     memchr::memchr_iter(b'\n', bytes).count()
-        + memchr::memchr_iter(b'\r', bytes)
-            .filter(lone_return)
-            .count()
+        + memchr::memchr_iter(b'\r', bytes).filter(lone_return).count()
 }
 
 pub(super) fn line_number(text: &str, offset: usize) -> usize {

@@ -16,11 +16,7 @@ pub(super) struct Shape {
 
 impl Record<'_> {
     pub fn filled(&self) -> impl Iterator<Item = (usize, &str)> {
-        self.cells
-            .iter()
-            .map(|cell| &**cell)
-            .enumerate()
-            .filter(|(_, cell)| !cell.is_empty())
+        self.cells.iter().map(|cell| &**cell).enumerate().filter(|(_, cell)| !cell.is_empty())
     }
 
     pub fn cell(&self, column: usize) -> &str {
@@ -33,32 +29,20 @@ impl Record<'_> {
 
     /// The cells as one phrase, for a note.
     pub fn phrase(&self) -> String {
-        self.filled()
-            .map(|(_, cell)| cell)
-            .take(20)
-            .collect::<Vec<_>>()
-            .join(" ")
+        self.filled().map(|(_, cell)| cell).take(20).collect::<Vec<_>>().join(" ")
     }
 
     pub fn is_keyed(&self) -> bool {
-        self.filled()
-            .next()
-            .is_some_and(|(_, cell)| cell.ends_with(':') || cell.contains(": "))
+        self.filled().next().is_some_and(|(_, cell)| cell.ends_with(':') || cell.contains(": "))
     }
 }
 
 impl Shape {
     pub fn of(records: &[Record]) -> Self {
-        let rows: Vec<&Record> = records
-            .iter()
-            .filter(|record| record.filler.is_none())
-            .collect();
+        let rows: Vec<&Record> = records.iter().filter(|record| record.filler.is_none()).collect();
         // Rows that hold values are the data, if there are any; titles and names seldom do.
-        let lower = &rows[if rows.len() > 20 {
-            rows.len() / 2
-        } else {
-            usize::from(rows.len() > 1)
-        }..];
+        let lower =
+            &rows[if rows.len() > 20 { rows.len() / 2 } else { usize::from(rows.len() > 1) }..];
         let mut rows: Vec<&Record> = lower
             .iter()
             .copied()
@@ -71,17 +55,12 @@ impl Shape {
         }
         let (width, _) = commonest(rows.iter().map(|record| record.cells.len()));
         let class = |column: usize| {
-            let count = |class: Class| {
-                rows.iter()
-                    .filter(|record| record.class(column) == class)
-                    .count()
-            };
+            let count =
+                |class: Class| rows.iter().filter(|record| record.class(column) == class).count();
             let likeliest = [Class::Date, Class::Number, Class::Word]
                 .into_iter()
                 .max_by_key(|&class| count(class));
-            likeliest
-                .filter(|&class| count(class) > 0)
-                .unwrap_or(Class::Blank)
+            likeliest.filter(|&class| count(class) > 0).unwrap_or(Class::Blank)
         };
         Self {
             width,
@@ -98,9 +77,7 @@ impl Shape {
     /// How many values, and how many words, a row has where the data has values.
     pub fn values_and_words(&self, record: &Record) -> (usize, usize) {
         let count = |test: fn(Class) -> bool| {
-            self.value_columns()
-                .filter(|&column| test(record.class(column)))
-                .count()
+            self.value_columns().filter(|&column| test(record.class(column))).count()
         };
         (count(Class::is_value), count(|class| class == Class::Word))
     }
@@ -118,10 +95,8 @@ impl Shape {
     /// Whether a row is like the data.
     pub fn fits(&self, record: &Record) -> bool {
         let (values, words) = self.values_and_words(record);
-        let marked_missing = || {
-            self.value_columns()
-                .any(|column| record.class(column) == Class::Missing)
-        };
+        let marked_missing =
+            || self.value_columns().any(|column| record.class(column) == Class::Missing);
         let labelled = record.is_keyed() && !self.keyed && record.filled().count() <= 2;
         let prose = record.filled().count() > self.width && record.classes.contains(&Class::Word);
         let scrap = record.cells.len() * 2 <= self.width && !self.spans(record);
