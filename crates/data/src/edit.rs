@@ -12,7 +12,7 @@ use crate::{Column, Kind, Level, Table, date, limits, number};
 
 /// Cases are given by number, and columns by their name in the table being edited.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "edit", rename_all = "kebab-case")]
+#[serde(rename_all = "kebab-case")]
 pub enum Edit {
     /// Types each text into its case's cell; empty text clears it. Cases past the last are added.
     SetCells {

@@ -126,7 +126,7 @@ fn first_data(records: &[Record], shape: &Shape) -> usize {
             && values == 0
             && words > 0
             && record.filled().count() >= shape.width;
-        if is_names && fitting * 2 < total && (other > 2 || (fitting < 12 && !has_names)) {
+        if is_names && fitting * 2 < total && (other >= 2 || (fitting < 12 && !has_names)) {
             start = fit_from(index).unwrap_or(start);
         }
         fitting += usize::from(fits[index]);
