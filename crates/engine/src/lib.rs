@@ -1,3 +1,33 @@
 //! Residua's command language and analyses.
+//!
+//! Text or a form gives a [`Command`]; a [`Project`] keeps commands in order; a [`Workspace`]
+//! replays them on a table; each leaves an [`Output`], whose report is computed as it is read.
 
+pub mod catalogue;
+pub mod commands;
+mod context;
+mod dataset;
+mod error;
+pub mod evaluate;
+pub mod fields;
+pub mod language;
+mod model;
+mod output;
+mod project;
+mod resolve;
+mod sample;
+pub mod suggest;
+pub mod vocabulary;
+pub mod words;
+mod workspace;
+
+pub use context::{Context, Earlier, Progress};
+pub use dataset::{Dataset, Filter, parse_value, require_numeric};
+pub use error::{Error, Result};
+pub use language::{Command, parse_script};
+pub use model::{Model, Parameters, Prediction};
+pub use output::{Drawing, Extent, Output, Parts, View};
+pub use project::{Project, Step, StepId, StepView};
 pub use residua_examples as examples;
+pub use sample::Sample;
+pub use workspace::{Replay, Workspace};

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::{exact, significant};
 
 /// Words of the command language, which need backticks to be read as column names.
-const RESERVED: [&str; 11] =
-    ["and", "or", "not", "with", "then", "given", "start", "instruments", "by", "into", "off"];
+const RESERVED: [&str; 12] =
+    ["and", "or", "not", "with", "then", "given", "start", "instruments", "by", "into", "off", "options"];
 const EQUATION_DIGITS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -228,7 +228,7 @@ impl Expr {
                 let right = operand(right, level + 1);
                 match operator {
                     Operator::Multiply if pretty => format!("{left}·{right}"),
-                    Operator::Divide if pretty => format!("{left}/{right}"),
+                    Operator::Divide => format!("{left}/{right}"),
                     Operator::Subtract if pretty => format!("{left} − {right}"),
                     _ => format!("{left} {} {right}", operator.symbol()),
                 }

@@ -1,0 +1,43 @@
+//! The list of commands. A new one is a module with `SPEC` and `run`, and a line here.
+
+use crate::language::Spec;
+use crate::{Context, Output, Result, commands};
+
+/// The declarations are kept apart from the code that runs them, so that the page, which needs
+/// only the declarations, does not carry the statistics.
+macro_rules! catalogue {
+    ($($($path:ident)::+,)*) => {
+        pub static SPECS: &[&Spec] = &[$(&commands::$($path)::+::SPEC),*];
+
+        pub(crate) fn run(context: &Context<'_>) -> Result<Output> {
+            let keyword = context.command.spec().keyword;
+            $(if keyword == commands::$($path)::+::SPEC.keyword {
+                return commands::$($path)::+::run(context);
+            })*
+            Err(crate::Error::unknown("command", keyword, []))
+        }
+    };
+}
+
+catalogue! {
+    // Regression
+
+    // Curves and other models
+
+    // Summaries
+
+    // Changes to the data
+    compute,
+    filter,
+
+    // After a fit
+    predict,
+}
+
+/// The command with this keyword or alias, in any case.
+pub fn find(word: &str) -> Option<&'static Spec> {
+    let is_spelt = |spec: &&Spec| {
+        spec.aliases.iter().chain([&spec.keyword]).any(|name| name.eq_ignore_ascii_case(word))
+    };
+    SPECS.iter().copied().find(is_spelt)
+}

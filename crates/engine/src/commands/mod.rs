@@ -1,0 +1,5 @@
+//! One module for each command: its declaration `SPEC`, and `run`.
+
+pub mod compute;
+pub mod filter;
+pub mod predict;

@@ -1,0 +1,50 @@
+//! What every fitted model offers to the commands that follow it.
+
+use std::any::Any;
+
+use residua_data::{Column, Table};
+use residua_report::Expr;
+
+use crate::Result;
+
+/// A command that needs more than this downcasts to the model's own type.
+pub trait Model: Any {
+    /// What is predicted, in the units of [`Model::predict`].
+    fn response(&self) -> Expr;
+
+    /// The columns that a prediction needs, holding the rows that were fitted.
+    fn inputs(&self) -> &[Column];
+
+    /// A prediction for each row of a table that has the columns of [`Model::inputs`].
+    fn predict(&self, table: &Table) -> Result<Vec<Prediction>>;
+
+    /// The coverage of the intervals, as a fraction.
+    fn level(&self) -> f64;
+
+    fn parameters(&self) -> Option<Parameters>;
+}
+
+/// NaN stands for whatever is undefined.
+#[derive(Clone, Copy, Debug)]
+pub struct Prediction {
+    pub value: f64,
+    /// The interval for the mean response.
+    pub confidence: (f64, f64),
+    /// The interval for one new case.
+    pub individual: (f64, f64),
+}
+
+impl Prediction {
+    pub const UNDEFINED: Self =
+        Self { value: f64::NAN, confidence: (f64::NAN, f64::NAN), individual: (f64::NAN, f64::NAN) };
+}
+
+pub struct Parameters {
+    /// The keys of the coefficient table's rows.
+    pub names: Vec<String>,
+    pub estimates: Vec<f64>,
+    /// Row by row.
+    pub covariance: Vec<f64>,
+    /// Infinite where the intervals are normal.
+    pub df: f64,
+}
