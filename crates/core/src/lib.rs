@@ -11,6 +11,7 @@ extern crate alloc;
 pub mod correlation;
 pub mod distributions;
 pub mod double;
+pub mod formula;
 pub mod least_squares;
 pub mod random;
 pub mod summary;
