@@ -13,7 +13,9 @@ use residua_report::output::OutputFormat;
 #[command(name = "residua", version)]
 pub enum Arguments {
     /// Run commands on a data file.
-    #[command(after_help = "Example:\n  residua run --data cars.csv -e \"REGRESS dist WITH speed TX=L TY=L\"")]
+    #[command(
+        after_help = "Example:\n  residua run --data cars.csv -e \"REGRESS dist WITH speed TX=L TY=L\""
+    )]
     Run(Run),
 }
 
@@ -75,7 +77,8 @@ impl Args for ImportFlags {
     fn augment_args(command: clap::Command) -> clap::Command {
         command.args(IMPORT_OPTIONS.iter().map(|option| {
             let values: Vec<&str> = option.choices.iter().map(|choice| choice.0).collect();
-            let listed = if values.is_empty() { String::new() } else { format!(" [{}]", values.join(", ")) };
+            let listed =
+                if values.is_empty() { String::new() } else { format!(" [{}]", values.join(", ")) };
             Arg::new(option.key)
                 .long(option.key)
                 .value_name("VALUE")
@@ -99,7 +102,9 @@ impl FromArgMatches for ImportFlags {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         for option in IMPORT_OPTIONS {
             if let Some(value) = matches.get_one::<String>(option.key) {
-                self.0.set(option.key, value).map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, error))?;
+                self.0
+                    .set(option.key, value)
+                    .map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, error))?;
             }
         }
         Ok(())

@@ -31,7 +31,8 @@ pub fn table(path: &Path, options: &ImportOptions) -> Result<Table> {
 fn bytes(path: &Path) -> Result<Vec<u8>> {
     let read = || -> io::Result<Vec<u8>> {
         let limit = limits::FILE_BYTES as u64;
-        let too_large = || io::Error::other(format!("it is larger than the limit of {} MB", limit / 1_000_000));
+        let too_large =
+            || io::Error::other(format!("it is larger than the limit of {} MB", limit / 1_000_000));
         let (source, size): (Box<dyn Read>, u64) = if path == Path::new("-") {
             (Box::new(io::stdin()), 0)
         } else {

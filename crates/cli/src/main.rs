@@ -47,7 +47,9 @@ fn run(arguments: &Run) -> Result<()> {
             }
         }
         let end = project.steps.len();
-        for (_, result) in workspace.add_statement(&mut project, end, statement, &script).map_err(point)? {
+        for (_, result) in
+            workspace.add_statement(&mut project, end, statement, &script).map_err(point)?
+        {
             if spec.role == Role::Data {
                 result.report.notes.iter().for_each(|note| eprintln!("note: {}", note.text));
             } else {

@@ -11,18 +11,26 @@ use crate::Result;
 use crate::arguments::Run;
 
 pub fn needs_charts(arguments: &Run) -> bool {
-    let is_plain = matches!(arguments.format(), OutputFormat::Text | OutputFormat::Json | OutputFormat::Csv);
+    let is_plain =
+        matches!(arguments.format(), OutputFormat::Text | OutputFormat::Json | OutputFormat::Csv);
     arguments.charts.is_some() || !is_plain
 }
 
 pub fn write(entries: &[Entry], arguments: &Run) -> Result<()> {
     let format = arguments.format();
     let folder = arguments.charts.as_ref().map(|folder| folder.to_string_lossy());
-    let document = Document { entries, apa: arguments.apa, chart_folder: folder.as_deref(), ..Document::default() };
+    let document = Document {
+        entries,
+        apa: arguments.apa,
+        chart_folder: folder.as_deref(),
+        ..Document::default()
+    };
     if let Some(folder) = &arguments.charts {
         fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
         for picture in document.pictures() {
-            to_file(&folder.join(format!("{}.svg", picture.name)), |out| out.write_all(picture.svg().as_bytes()))?;
+            to_file(&folder.join(format!("{}.svg", picture.name)), |out| {
+                out.write_all(picture.svg().as_bytes())
+            })?;
         }
     }
     if let Some(path) = &arguments.output {
@@ -34,14 +42,19 @@ pub fn write(entries: &[Entry], arguments: &Run) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match document.write(format, &mut out).and_then(|()| out.flush()) {
         // A reader such as `head` has seen all that it wants.
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(unwritable(Path::new("Standard output"), &error)),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(unwritable(Path::new("Standard output"), &error))
+        }
         _ => Ok(()),
     }
 }
 
 pub fn save_data(table: &Table, path: &Path) -> Result<()> {
-    let is_workbook = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"));
-    to_file(path, |out| if is_workbook { export::write_xlsx(table, out) } else { export::write_csv(table, out) })
+    let is_workbook =
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xlsx"));
+    to_file(path, |out| {
+        if is_workbook { export::write_xlsx(table, out) } else { export::write_csv(table, out) }
+    })
 }
 
 fn to_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

@@ -36,7 +36,8 @@ pub fn ask_for_predictions(model: &Report, workspace: &mut Workspace, project: &
         (!line.trim().is_empty()).then(|| (name.clone(), line.trim().to_owned()))
     };
     while let Some(values) = model.predictors.iter().map(|input| answer(&input.name)).collect() {
-        let command = Command::new(&predict::SPEC).with(&predict::VALUES, Value::Assignments(values));
+        let command =
+            Command::new(&predict::SPEC).with(&predict::VALUES, Value::Assignments(values));
         match workspace.add(&mut project.clone(), project.steps.len(), &command) {
             Ok(added) => {
                 for report in added.iter().map(|(_, output)| &output.report) {

@@ -34,7 +34,9 @@ pub struct Earlier {
 
 impl PartialEq for Earlier {
     fn eq(&self, other: &Self) -> bool {
-        self.number == other.number && self.command == other.command && Rc::ptr_eq(&self.data, &other.data)
+        self.number == other.number
+            && self.command == other.command
+            && Rc::ptr_eq(&self.data, &other.data)
     }
 }
 
@@ -55,7 +57,10 @@ impl<'a> Context<'a> {
             Error::new(format!("{keyword} needs a model before it, such as REGRESS y x."))
         })?;
         output.model.as_ref().ok_or_else(|| {
-            Error::new(format!("{keyword} cannot follow this {}: it leaves no model of cases.", earlier.command.spec().keyword))
+            Error::new(format!(
+                "{keyword} cannot follow this {}: it leaves no model of cases.",
+                earlier.command.spec().keyword
+            ))
         })
     }
 

@@ -53,8 +53,15 @@ impl Dataset {
     pub fn position(&self, name: &str) -> Result<usize> {
         self.table.position(name).ok_or_else(|| {
             let mut error = Error::unknown("column", name, self.table.names());
-            let begins_with_it = |other: &&str| other.split(|c: char| !c.is_alphanumeric()).next() == Some(name);
-            if let Some(longer) = self.table.names().find(begins_with_it).map(quote_name).filter(|n| n.starts_with('`')) {
+            let begins_with_it =
+                |other: &&str| other.split(|c: char| !c.is_alphanumeric()).next() == Some(name);
+            if let Some(longer) = self
+                .table
+                .names()
+                .find(begins_with_it)
+                .map(quote_name)
+                .filter(|n| n.starts_with('`'))
+            {
                 error.message += &format!(" Write such a name in backticks: {longer}.");
             }
             error
@@ -89,7 +96,10 @@ impl Dataset {
         }
         let (first, last) = (self.position(from)?, self.position(to)?);
         if first > last {
-            return Err(Error::about(to, format!("The range {from}-{to} runs backwards: {to} comes before {from}.")));
+            return Err(Error::about(
+                to,
+                format!("The range {from}-{to} runs backwards: {to} comes before {from}."),
+            ));
         }
         Ok(first..=last)
     }
@@ -105,7 +115,10 @@ pub fn require_numeric(column: &Column) -> Result<&Column> {
         (residua_data::Kind::Text, Some(level)) => {
             format!("{name} holds text, such as “{}”, but numbers are needed here.", level.label)
         }
-        _ => format!("{name} is categorical, but numbers are needed here. NUMERIC {} makes it so.", quote_name(name)),
+        _ => format!(
+            "{name} is categorical, but numbers are needed here. NUMERIC {} makes it so.",
+            quote_name(name)
+        ),
     };
     Err(Error::about(name, message))
 }
@@ -115,7 +128,11 @@ pub fn parse_value(column: &Column, text: &str) -> Result<f64> {
     column.parse(text).ok_or_else(|| {
         let name = &column.name;
         if column.is_categorical() {
-            Error::unknown(&format!("level of {name}"), text, column.levels.iter().map(|level| level.label.as_str()))
+            Error::unknown(
+                &format!("level of {name}"),
+                text,
+                column.levels.iter().map(|level| level.label.as_str()),
+            )
         } else {
             Error::about(text, format!("{name} needs a {}, not “{text}”.", column.kind.word()))
         }

@@ -32,8 +32,13 @@ pub fn freeze(expr: &Expr, sample: &Sample) -> Result<Expr> {
         Expr::Not(operand) => Expr::Not(inner(operand)?),
         Expr::Binary(operator, left, right) => Expr::Binary(*operator, inner(left)?, inner(right)?),
         Expr::Call(name, arguments) => {
-            let arguments = arguments.iter().map(|argument| freeze(argument, sample)).collect::<Result<Vec<_>>>()?;
-            Evaluator { sample }.frozen_call(name, &arguments)?.unwrap_or(Expr::Call(name.clone(), arguments))
+            let arguments = arguments
+                .iter()
+                .map(|argument| freeze(argument, sample))
+                .collect::<Result<Vec<_>>>()?;
+            Evaluator { sample }
+                .frozen_call(name, &arguments)?
+                .unwrap_or(Expr::Call(name.clone(), arguments))
         }
         _ => expr.clone(),
     })
@@ -71,8 +76,13 @@ impl Operand {
     /// Refuses text. A category's codes count as numbers.
     fn numeric(self) -> Result<Self> {
         match &self {
-            Self::Text(text) => Err(Error::about(text, format!("“{text}” is text, but a number is needed here. Names go in backticks."))),
-            Self::Column(column) if column.kind == Kind::Text => crate::require_numeric(column).map(|_| self.clone()),
+            Self::Text(text) => Err(Error::about(
+                text,
+                format!("“{text}” is text, but a number is needed here. Names go in backticks."),
+            )),
+            Self::Column(column) if column.kind == Kind::Text => {
+                crate::require_numeric(column).map(|_| self.clone())
+            }
             _ => Ok(self),
         }
     }
@@ -99,7 +109,9 @@ impl Operand {
 
     fn combine(self, other: Self, function: impl Fn(f64, f64) -> f64) -> Result<Self> {
         let values = match (self.numeric()?, other.numeric()?) {
-            (Self::Column(a), Self::Column(b)) => a.values.iter().zip(b.values.iter()).map(|(a, b)| function(*a, *b)).collect(),
+            (Self::Column(a), Self::Column(b)) => {
+                a.values.iter().zip(b.values.iter()).map(|(a, b)| function(*a, *b)).collect()
+            }
             (Self::Column(a), b) => a.values.iter().map(|a| function(*a, b.number(0))).collect(),
             (a, Self::Column(b)) => b.values.iter().map(|b| function(a.number(0), *b)).collect(),
             (a, b) => {
@@ -129,8 +141,12 @@ impl Evaluator<'_> {
                 Err(error) => constant(name).map(Operand::Number).ok_or(error),
             },
             Expr::Negate(inner) => self.operand(inner)?.map(|value| -value),
-            Expr::Not(inner) => self.operand(inner)?.map(|value| truth(as_truth(value).map(|is| !is))),
-            Expr::Binary(operator, left, right) => self.binary(*operator, self.operand(left)?, self.operand(right)?),
+            Expr::Not(inner) => {
+                self.operand(inner)?.map(|value| truth(as_truth(value).map(|is| !is)))
+            }
+            Expr::Binary(operator, left, right) => {
+                self.binary(*operator, self.operand(left)?, self.operand(right)?)
+            }
             Expr::Call(name, arguments) => self.call(name, arguments),
         }
     }
@@ -173,11 +189,17 @@ impl Evaluator<'_> {
         let is_fixed = |operand: &Operand| !matches!(operand, Operand::Column(_));
         let (left, right) = match (&left, &right) {
             _ if !left.is_text() && !right.is_text() => (left, right),
-            (Operand::Column(column), fixed) if is_fixed(fixed) => comparable(column, &fixed.text(0))?,
-            (fixed, Operand::Column(column)) if is_fixed(fixed) => comparable(column, &fixed.text(0)).map(|(a, b)| (b, a))?,
+            (Operand::Column(column), fixed) if is_fixed(fixed) => {
+                comparable(column, &fixed.text(0))?
+            }
+            (fixed, Operand::Column(column)) if is_fixed(fixed) => {
+                comparable(column, &fixed.text(0)).map(|(a, b)| (b, a))?
+            }
             _ => {
-                let order = |a: String, b: String| (!a.is_empty() && !b.is_empty()).then(|| a.cmp(&b));
-                let values = (0..self.rows()).map(|row| holds(order(left.text(row), right.text(row))));
+                let order =
+                    |a: String, b: String| (!a.is_empty() && !b.is_empty()).then(|| a.cmp(&b));
+                let values =
+                    (0..self.rows()).map(|row| holds(order(left.text(row), right.text(row))));
                 return Ok(Operand::Column(Column::number("", values.collect())));
             }
         };
@@ -192,8 +214,16 @@ fn comparable(column: &Column, text: &str) -> Result<(Operand, Operand)> {
         return Ok((Operand::Column(column.clone()), Operand::Number(value)));
     }
     let place = |index: u32| if index == residua_data::NO_LEVEL { f64::NAN } else { index.into() };
-    let places = Column { values: Rc::new(column.level_indexes().into_iter().map(place).collect()), kind: Kind::Number, ..column.clone() };
-    let own = column.levels.iter().position(|level| level.code == value).map_or(f64::NAN, |index| index as f64);
+    let places = Column {
+        values: Rc::new(column.level_indexes().into_iter().map(place).collect()),
+        kind: Kind::Number,
+        ..column.clone()
+    };
+    let own = column
+        .levels
+        .iter()
+        .position(|level| level.code == value)
+        .map_or(f64::NAN, |index| index as f64);
     Ok((Operand::Column(places), Operand::Number(own)))
 }
 

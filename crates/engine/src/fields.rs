@@ -4,21 +4,28 @@ use crate::language::{Accepts, Bounds, Choice, Field, Kind};
 
 pub const RESPONSE: Field = Field::slot("y", "Response (y)", Kind::Response(Accepts::Numeric))
     .help("The variable to explain, or a function of it such as log(y).");
-pub const TERMS: Field = Field::slot("terms", "Predictors", Kind::Terms)
-    .after(&["~", "WITH"])
-    .help("Columns, functions such as log(x), powers as poly(x, 3), and interactions as a:b or a*b.");
+pub const TERMS: Field =
+    Field::slot("terms", "Predictors", Kind::Terms).after(&["~", "WITH"]).help(
+        "Columns, functions such as log(x), powers as poly(x, 3), and interactions as a:b or a*b.",
+    );
 
-pub const LEVEL: Field = Field::option("CL", "Confidence level, %", Kind::Number(Bounds::between(0.0, 100.0)))
-    .default("95")
-    .help("The level of every interval, in percent.");
-pub const INTERVALS: Field = Field::option("CI", "Intervals in the case table", Kind::Choice(&[
-    Choice::new("N", "none").or(&["NO"]),
-    Choice::new("Y", "confidence").or(&["YES", "C"]),
-    Choice::new("P", "prediction"),
-]))
+pub const LEVEL: Field =
+    Field::option("CL", "Confidence level, %", Kind::Number(Bounds::between(0.0, 100.0)))
+        .default("95")
+        .help("The level of every interval, in percent.");
+pub const INTERVALS: Field = Field::option(
+    "CI",
+    "Intervals in the case table",
+    Kind::Choice(&[
+        Choice::new("N", "none").or(&["NO"]),
+        Choice::new("Y", "confidence").or(&["YES", "C"]),
+        Choice::new("P", "prediction"),
+    ]),
+)
 .default("N")
 .help("A confidence interval is for the mean response; a prediction interval is for one new case.");
-pub const CASE_TABLE: Field = Field::switch("DT", "Case table").help("Lists each case with its prediction and residual.");
+pub const CASE_TABLE: Field =
+    Field::switch("DT", "Case table").help("Lists each case with its prediction and residual.");
 pub const CASE_LABEL: Field = Field::option("ID", "Label cases by", Kind::Column(Accepts::Any))
     .help("A column whose values name the cases in tables and charts.");
 /// A step with this option on is run whenever a later step needs the data.
@@ -29,8 +36,9 @@ pub const ASK_PREDICTION: Field = Field::switch("PR", "Ask for predictions")
 
 pub const WEIGHT: Field = Field::option("WT", "Precision weights", Kind::Column(Accepts::Numeric))
     .help("Weights inverse to each case's variance. These are not survey weights.");
-pub const FREQUENCY: Field = Field::option("FQ", "Frequency weights", Kind::Column(Accepts::Numeric))
-    .help("How many cases each row stands for.");
+pub const FREQUENCY: Field =
+    Field::option("FQ", "Frequency weights", Kind::Column(Accepts::Numeric))
+        .help("How many cases each row stands for.");
 pub const SIGMA: Field = Field::option("SIGMA", "Known uncertainty of y", Kind::ColumnOrNumber)
     .help("A column or one number. Errors then come from it, not from the scatter, and χ² tests the fit.");
 pub const SEED: Field = Field::option("SEED", "Seed", Kind::Number(Bounds::whole(0, u32::MAX)))

@@ -35,8 +35,11 @@ pub struct Prediction {
 }
 
 impl Prediction {
-    pub const UNDEFINED: Self =
-        Self { value: f64::NAN, confidence: (f64::NAN, f64::NAN), individual: (f64::NAN, f64::NAN) };
+    pub const UNDEFINED: Self = Self {
+        value: f64::NAN,
+        confidence: (f64::NAN, f64::NAN),
+        individual: (f64::NAN, f64::NAN),
+    };
 }
 
 pub struct Parameters {

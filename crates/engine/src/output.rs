@@ -46,12 +46,19 @@ impl Part {
     fn blocks(&self, view: &View) -> Vec<Block> {
         let explain = |error: Error| vec![Block::Note(Note::warning(error.message))];
         match self {
-            Self::Blocks { compute, computed } => computed.get_or_init(|| compute().unwrap_or_else(explain)).clone(),
+            Self::Blocks { compute, computed } => {
+                computed.get_or_init(|| compute().unwrap_or_else(explain)).clone()
+            }
             Self::Figure { key, views, draw } => {
                 let chosen = view.figures.get(key).copied().filter(|&index| index < views.len());
                 let drawing = Drawing { view: chosen.unwrap_or(0), selected: view.selected };
                 draw(drawing).map_or_else(explain, |chart| {
-                    vec![Block::Figure(Figure { key: key.clone(), views: views.clone(), view: drawing.view, chart })]
+                    vec![Block::Figure(Figure {
+                        key: key.clone(),
+                        views: views.clone(),
+                        view: drawing.view,
+                        chart,
+                    })]
                 })
             }
         }
@@ -78,7 +85,11 @@ impl Parts {
     }
 
     /// `key` is unique within the report, and names the chart's file.
-    pub fn chart(&mut self, key: &str, draw: impl Fn(Drawing) -> Result<Chart> + 'static) -> &mut Self {
+    pub fn chart(
+        &mut self,
+        key: &str,
+        draw: impl Fn(Drawing) -> Result<Chart> + 'static,
+    ) -> &mut Self {
         self.charts(key, Vec::new(), draw)
     }
 
@@ -125,10 +136,18 @@ impl Output {
         self.headline_as(vocabulary::heading(key), value);
     }
 
-    pub fn headline_as(&mut self, heading: residua_report::Heading, value: impl Into<residua_report::Cell>) {
+    pub fn headline_as(
+        &mut self,
+        heading: residua_report::Heading,
+        value: impl Into<residua_report::Cell>,
+    ) {
         let value = value.into().show(heading.format);
         if !value.is_empty() {
-            self.report.headline.push(Statistic { label: heading.label, value, help: heading.help });
+            self.report.headline.push(Statistic {
+                label: heading.label,
+                value,
+                help: heading.help,
+            });
         }
     }
 
@@ -153,7 +172,9 @@ impl Output {
             };
         }
         if extent != Extent::Open {
-            report.sections.retain(|section| section.blocks.as_ref().is_some_and(|blocks| !blocks.is_empty()));
+            report
+                .sections
+                .retain(|section| section.blocks.as_ref().is_some_and(|blocks| !blocks.is_empty()));
         }
         report
     }
@@ -165,7 +186,10 @@ impl Output {
     /// One figure, without computing the rest of its section.
     pub fn render_figure(&self, figure: &str, view: &View) -> Option<Block> {
         let mut parts = self.parts.values().flat_map(|parts| &parts.0);
-        parts.find(|part| matches!(part, Part::Figure { key, .. } if key == figure))?.blocks(view).pop()
+        parts
+            .find(|part| matches!(part, Part::Figure { key, .. } if key == figure))?
+            .blocks(view)
+            .pop()
     }
 
     /// A table of a section, with its source of rows if it is a long one.

@@ -68,7 +68,10 @@ impl Project {
     pub fn follow_ups(&self, id: StepId) -> impl Iterator<Item = &Step> {
         let model = self.position(id).filter(|&at| self.steps[at].role() == Role::Model);
         let later = &self.steps[model.map_or(self.steps.len(), |at| at + 1)..];
-        later.iter().take_while(|step| step.role() != Role::Model).filter(|step| step.role() == Role::FollowUp)
+        later
+            .iter()
+            .take_while(|step| step.role() != Role::Model)
+            .filter(|step| step.role() == Role::FollowUp)
     }
 
     /// The position after an analysis and its follow-ups.
@@ -78,8 +81,12 @@ impl Project {
     }
 
     pub fn insert(&mut self, position: usize, command: Command) -> StepId {
-        let id = StepId(self.steps.iter().map(|step| step.id.0.saturating_add(1)).max().unwrap_or(1));
-        self.rearrange(|steps| steps.insert(position, Step { id, command, view: StepView::default() }), id);
+        let id =
+            StepId(self.steps.iter().map(|step| step.id.0.saturating_add(1)).max().unwrap_or(1));
+        self.rearrange(
+            |steps| steps.insert(position, Step { id, command, view: StepView::default() }),
+            id,
+        );
         id
     }
 

@@ -13,11 +13,14 @@ const MAX_PAIRS: usize = 2500;
 pub fn spell_out(command: &Command, data: &Dataset) -> Result<Vec<Command>> {
     let mut spelt = command.clone();
     // A name that is no column is left for the command to refuse, or to take as a parameter.
-    let own_name = |name: &str| data.table.column(name).map_or(name, |column| &column.name).to_owned();
+    let own_name =
+        |name: &str| data.table.column(name).map_or(name, |column| &column.name).to_owned();
     let rename = |expr: &Expr| expr.map_names(&mut |name| Ok(Expr::Name(own_name(name))));
     for field in command.spec().fields() {
         let value = match (field.kind, command.given(field.key)) {
-            (Kind::Column(_) | Kind::ColumnOrNumber, Some(Value::Name(name))) => Value::Name(own_name(name)),
+            (Kind::Column(_) | Kind::ColumnOrNumber, Some(Value::Name(name))) => {
+                Value::Name(own_name(name))
+            }
             (Kind::Columns(_), Some(Value::Names(names))) => {
                 Value::names(data.columns(names)?.into_iter().map(|column| &column.name))
             }
@@ -44,7 +47,9 @@ fn pairs(command: Command) -> Result<Vec<Command>> {
         return Ok(vec![command]);
     }
     if count > MAX_PAIRS {
-        return Err(Error::new(format!("These lists make {count} analyses; the limit is {MAX_PAIRS}.")));
+        return Err(Error::new(format!(
+            "These lists make {count} analyses; the limit is {MAX_PAIRS}."
+        )));
     }
     let each = ys.iter().flat_map(|y| xs.iter().filter(move |x| *x != y).map(move |x| (y, x)));
     let one = |name: &crate::language::NameRange| Value::Names(vec![name.clone()]);

@@ -23,7 +23,9 @@ impl Sample {
     pub fn active(data: &Rc<Dataset>) -> Self {
         let mut sample = Self { data: data.clone(), rows: None, left_out: Vec::new(), missing: 0 };
         if let Some(filter) = &data.filter {
-            sample.leave_out(&format!("the filter is {}", filter.condition), |row| data.is_filtered_out(row));
+            sample.leave_out(&format!("the filter is {}", filter.condition), |row| {
+                data.is_filtered_out(row)
+            });
         }
         if !data.table.excluded_cases().is_empty() {
             sample.leave_out("excluded by hand", |row| data.table.is_excluded(row));
@@ -50,7 +52,8 @@ impl Sample {
             let mut names: Vec<&str> = gappy.iter().map(|column| column.name.as_str()).collect();
             names.dedup();
             let reason = format!("{} is missing", list(&names, "or"));
-            self.missing += self.leave_out(&reason, |row| gappy.iter().any(|c| c.values[row].is_nan()));
+            self.missing +=
+                self.leave_out(&reason, |row| gappy.iter().any(|c| c.values[row].is_nan()));
         }
     }
 
@@ -151,6 +154,8 @@ impl Sample {
         };
         let reasons: String = self.notes().iter().map(|note| format!(" {}", note.text)).collect();
         let needed = count(least, "complete row");
-        Err(Error::new(format!("Too few rows for {purpose}: it takes {needed}, and {found}.{reasons}")))
+        Err(Error::new(format!(
+            "Too few rows for {purpose}: it takes {needed}, and {found}.{reasons}"
+        )))
     }
 }

@@ -14,7 +14,9 @@ const MOST_COLUMNS: usize = 5;
 /// The analysis that a newly opened table gets: a line if it has two columns of numbers.
 pub fn first_analysis(table: &Table) -> Option<Command> {
     let candidates = ["REGRESS", "DESCRIBE", "TALLY"].into_iter().filter_map(catalogue::find);
-    candidates.map(|spec| command(spec, table, None)).find(|command| command.check_complete().is_ok())
+    candidates
+        .map(|spec| command(spec, table, None))
+        .find(|command| command.check_complete().is_ok())
 }
 
 /// `spec` with columns in its required slots, as far as they can be guessed. The variables of
@@ -27,15 +29,20 @@ pub fn command(spec: &'static Spec, table: &Table, current: Option<&Command>) ->
     let mut unused = ranked(table, current);
     for slot in spec.slots.iter().filter(|slot| slot.required) {
         let mut take = |accepts: Accepts, most: usize| {
-            let chosen: Vec<&Column> = unused.iter().copied().filter(|c| suits(c, accepts)).take(most).collect();
+            let chosen: Vec<&Column> =
+                unused.iter().copied().filter(|c| suits(c, accepts)).take(most).collect();
             unused.retain(|column| chosen.iter().all(|other| other.name != column.name));
             chosen.into_iter().map(|column| column.name.clone()).collect::<Vec<_>>()
         };
         let is_paired = spec.slots.iter().any(|slot| slot.leads.first() == Some(&"WITH"));
         let value = match slot.kind {
             Kind::Column(accepts) => take(accepts, 1).pop().map(Value::Name),
-            Kind::Response(accepts) => take(accepts, 1).pop().map(|name| Value::Expr(Expr::Name(name))),
-            Kind::Columns(accepts) => Some(Value::names(take(accepts, if is_paired { 1 } else { MOST_COLUMNS }))),
+            Kind::Response(accepts) => {
+                take(accepts, 1).pop().map(|name| Value::Expr(Expr::Name(name)))
+            }
+            Kind::Columns(accepts) => {
+                Some(Value::names(take(accepts, if is_paired { 1 } else { MOST_COLUMNS })))
+            }
             Kind::Terms | Kind::Blocks => {
                 let most = if ["STEPWISE", "SUBSETS"].contains(&spec.keyword) { 12 } else { 2 };
                 let terms = take(Accepts::Numeric, most).into_iter().map(Term::column);
@@ -50,8 +57,10 @@ pub fn command(spec: &'static Spec, table: &Table, current: Option<&Command>) ->
 
 /// The columns, likeliest response first and likeliest predictors next.
 fn ranked<'a>(table: &'a Table, current: Option<&Command>) -> Vec<&'a Column> {
-    let (mut measured, others): (Vec<&Column>, Vec<&Column>) =
-        table.columns().iter().partition(|column| suits(column, Accepts::Numeric) && distinct(column) > 2);
+    let (mut measured, others): (Vec<&Column>, Vec<&Column>) = table
+        .columns()
+        .iter()
+        .partition(|column| suits(column, Accepts::Numeric) && distinct(column) > 2);
     if measured.iter().filter(|column| !is_row_number(column)).count() >= 2 {
         measured.sort_by_key(|column| is_row_number(column));
     }
@@ -63,7 +72,9 @@ fn ranked<'a>(table: &'a Table, current: Option<&Command>) -> Vec<&'a Column> {
     }
     measured.extend(others);
     let in_view: Vec<&str> = current.map(variables).unwrap_or_default();
-    measured.sort_by_key(|column| in_view.iter().position(|name| *name == column.name).unwrap_or(usize::MAX));
+    measured.sort_by_key(|column| {
+        in_view.iter().position(|name| *name == column.name).unwrap_or(usize::MAX)
+    });
     measured
 }
 

@@ -88,7 +88,9 @@ pub static STATISTICS: &[(&str, &str, Format, &str)] = &[
 /// The heading of a statistic. A key that is not listed above is its own label.
 pub fn heading(key: &str) -> Heading {
     match STATISTICS.iter().find(|entry| entry.0 == key) {
-        Some(&(_, label, format, help)) => Heading { help: help.into(), ..Heading::new(key, label, format) },
+        Some(&(_, label, format, help)) => {
+            Heading { help: help.into(), ..Heading::new(key, label, format) }
+        }
         None => Heading::new(key, key, Significant),
     }
 }

@@ -7,7 +7,9 @@ use residua_data::{Edit, Table};
 
 use crate::context::Earlier;
 use crate::language::{Command, Kind, Role, Statement};
-use crate::{Context, Dataset, Error, Output, Progress, Project, Result, StepId, catalogue, fields, resolve};
+use crate::{
+    Context, Dataset, Error, Output, Progress, Project, Result, StepId, catalogue, fields, resolve,
+};
 
 /// Finished analyses are kept while their rows add up to no more than this, so that switching
 /// between small ones is instant and large ones do not pile up.
@@ -49,7 +51,13 @@ pub struct Replay {
 impl Workspace {
     pub fn new(source: Table) -> Self {
         let edited = (Vec::new(), Rc::new(Dataset::new(source.clone())));
-        Self { source, files: BTreeMap::new(), edited, cache: Vec::new(), progress: Rc::new(|_| {}) }
+        Self {
+            source,
+            files: BTreeMap::new(),
+            edited,
+            cache: Vec::new(),
+            progress: Rc::new(|_| {}),
+        }
     }
 
     /// The table as it was read.
@@ -75,7 +83,8 @@ impl Workspace {
     /// The data that a step at `position` sees; `steps.len()` gives the data after the whole script.
     pub fn replay(&mut self, project: &Project, position: usize) -> Result<Replay> {
         self.cache.retain(|cached| project.position(cached.id).is_some());
-        let mut replay = Replay { data: self.apply_edits(&project.edits)?, failure: None, seen: Vec::new() };
+        let mut replay =
+            Replay { data: self.apply_edits(&project.edits)?, failure: None, seen: Vec::new() };
         for step in project.steps.iter().take(position) {
             replay.seen.push(replay.data.clone());
             if step.role() != Role::Data && !step.command.flag(&fields::SAVE) {
@@ -95,7 +104,8 @@ impl Workspace {
     }
 
     pub fn run(&mut self, project: &Project, id: StepId) -> Result<Rc<Output>> {
-        let position = project.position(id).ok_or_else(|| Error::new("That analysis has been removed."))?;
+        let position =
+            project.position(id).ok_or_else(|| Error::new("That analysis has been removed."))?;
         let mut replay = self.replay_whole(project, position)?;
         replay.seen.push(replay.data);
         self.run_last(project, &replay.seen)
@@ -103,7 +113,12 @@ impl Workspace {
 
     /// Spells out a command's names, inserts it at `position` and runs it. A command with lists of
     /// variables becomes several steps. If any fails, the project is left as it was.
-    pub fn add(&mut self, project: &mut Project, position: usize, command: &Command) -> Result<Vec<(StepId, Rc<Output>)>> {
+    pub fn add(
+        &mut self,
+        project: &mut Project,
+        position: usize,
+        command: &Command,
+    ) -> Result<Vec<(StepId, Rc<Output>)>> {
         let data = self.replay_whole(project, position)?.data;
         let mut changed = project.clone();
         let mut added = Vec::new();
@@ -123,13 +138,16 @@ impl Workspace {
         statement: &Statement,
         script: &str,
     ) -> Result<Vec<(StepId, Rc<Output>)>> {
-        self.add(project, position, &statement.command).map_err(|error| statement.locate(error, script))
+        self.add(project, position, &statement.command)
+            .map_err(|error| statement.locate(error, script))
     }
 
     fn replay_whole(&mut self, project: &Project, position: usize) -> Result<Replay> {
         let replay = self.replay(project, position)?;
         match replay.failure.as_ref().and_then(|(id, error)| Some((project.step(*id)?, error))) {
-            Some((step, error)) => Err(Error::new(format!("An earlier step, {}, failed. {error}", step.command))),
+            Some((step, error)) => {
+                Err(Error::new(format!("An earlier step, {}, failed. {error}", step.command)))
+            }
             None => Ok(replay),
         }
     }
@@ -141,7 +159,10 @@ impl Workspace {
                 Some(newer) => (data.table.clone(), newer),
                 None => (self.source.clone(), edits),
             };
-            pending.iter().try_for_each(|edit| table.apply(edit)).map_err(|error| Error::new(error.to_string()))?;
+            pending
+                .iter()
+                .try_for_each(|edit| table.apply(edit))
+                .map_err(|error| Error::new(error.to_string()))?;
             self.edited = (edits.to_vec(), Rc::new(Dataset::new(table)));
             self.forget();
         }
@@ -162,9 +183,16 @@ impl Workspace {
         let inputs = Inputs {
             own: Earlier { number: 0, command: step.command.clone(), data: seen[position].clone() },
             followed: model.map(describe),
-            earlier: (0..position).filter(|&at| refers && project.steps[at].is_analysis()).map(describe).collect(),
+            earlier: (0..position)
+                .filter(|&at| refers && project.steps[at].is_analysis())
+                .map(describe)
+                .collect(),
         };
-        let previous = self.cache.iter().position(|cached| cached.id == step.id).map(|at| self.cache.remove(at));
+        let previous = self
+            .cache
+            .iter()
+            .position(|cached| cached.id == step.id)
+            .map(|at| self.cache.remove(at));
         let cached = match previous.filter(|cached| cached.inputs == inputs) {
             Some(cached) => cached,
             None => {
@@ -195,7 +223,8 @@ impl Workspace {
             report.method = command.spec().title.into();
         }
         if let Some(model) = &output.model {
-            report.predictors = model.inputs().iter().map(crate::commands::predict::input).collect();
+            report.predictors =
+                model.inputs().iter().map(crate::commands::predict::input).collect();
             report.asks_for_prediction = command.flag(&fields::ASK_PREDICTION);
         }
         Ok(Rc::new(output))
@@ -203,9 +232,11 @@ impl Workspace {
 
     /// Results that change the data always stay, or every later step would be computed again.
     fn trim_cache(&mut self) {
-        let is_spare = |cached: &Cached| cached.result.as_ref().is_ok_and(|output| output.data.is_none());
+        let is_spare =
+            |cached: &Cached| cached.result.as_ref().is_ok_and(|output| output.data.is_none());
         let room = (CACHED_ROWS / self.source.row_count().max(1)).max(2);
-        let mut excess = self.cache.iter().filter(|cached| is_spare(cached)).count().saturating_sub(room);
+        let mut excess =
+            self.cache.iter().filter(|cached| is_spare(cached)).count().saturating_sub(room);
         self.cache.retain(|cached| {
             let is_dropped = excess > 0 && is_spare(cached);
             excess -= usize::from(is_dropped);

@@ -7,8 +7,20 @@ use serde::{Deserialize, Serialize};
 use crate::{exact, significant};
 
 /// Words of the command language, which need backticks to be read as column names.
-const RESERVED: [&str; 12] =
-    ["and", "or", "not", "with", "then", "given", "start", "instruments", "by", "into", "off", "options"];
+const RESERVED: [&str; 12] = [
+    "and",
+    "or",
+    "not",
+    "with",
+    "then",
+    "given",
+    "start",
+    "instruments",
+    "by",
+    "into",
+    "off",
+    "options",
+];
 const EQUATION_DIGITS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

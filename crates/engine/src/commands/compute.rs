@@ -8,7 +8,8 @@ use crate::language::{Field, Kind, Menu, Role, Spec};
 use crate::words::count;
 use crate::{Context, Error, Output, Result, Sample};
 
-pub const NAME: Field = Field::slot("name", "New column", Kind::NewName).help("A column of this name is replaced.");
+pub const NAME: Field =
+    Field::slot("name", "New column", Kind::NewName).help("A column of this name is replaced.");
 pub const FORMULA: Field = Field::slot("formula", "Formula", Kind::Expression)
     .after(&["="])
     .help("For example log(x), a / b or if(age >= 18, \"adult\", \"child\").");
@@ -26,14 +27,17 @@ pub static SPEC: Spec = Spec {
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
-    let (name, formula) = (context.command.name(&NAME).unwrap_or_default(), context.command.expr(&FORMULA)?);
+    let (name, formula) =
+        (context.command.name(&NAME).unwrap_or_default(), context.command.expr(&FORMULA)?);
     let values = evaluate(formula, &Sample::active(context.data))?;
     let mut table = context.data.table.clone();
     let mut notes = Vec::new();
     let (position, name) = match table.position(name) {
         Some(position) => {
             let name = table.columns()[position].name.clone();
-            notes.push(Note::information(format!("{name} now holds the computed values in place of its earlier ones.")));
+            notes.push(Note::information(format!(
+                "{name} now holds the computed values in place of its earlier ones."
+            )));
             (position, name)
         }
         None => {
@@ -42,12 +46,17 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         }
     };
 
-    let sources: Vec<&Column> = formula.names().into_iter().filter_map(|name| table.column(name)).collect();
-    let is_undefined = |&row: &usize| values.values[row].is_nan() && sources.iter().all(|source| !source.values[row].is_nan());
+    let sources: Vec<&Column> =
+        formula.names().into_iter().filter_map(|name| table.column(name)).collect();
+    let is_undefined = |&row: &usize| {
+        values.values[row].is_nan() && sources.iter().all(|source| !source.values[row].is_nan())
+    };
     let undefined: Vec<usize> = (0..table.row_count()).filter(is_undefined).collect();
     if let Some(&first) = undefined.first() {
         let (rows, case) = (count(undefined.len(), "row"), table.case_number(first));
-        notes.push(Note::warning(format!("{formula} is undefined in {rows}, from case {case}, so {name} is missing there.")));
+        notes.push(Note::warning(format!(
+            "{formula} is undefined in {rows}, from case {case}, so {name} is missing there."
+        )));
     }
 
     table.replace_column(position, Column { name, label: None, source: None, ..values });

@@ -34,7 +34,9 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     let condition = context.command.expr(&CONDITION)?;
     let truth = evaluate(condition, &Sample::active(&Rc::new(whole.clone())))?;
     if truth.kind == residua_data::Kind::Text {
-        return Err(Error::new(format!("{condition} is text, not a condition. Compare it with a value, using =.")));
+        return Err(Error::new(format!(
+            "{condition} is text, not a condition. Compare it with a value, using =."
+        )));
     }
     let mut keeps = vec![false; truth.len()];
     for (row, value) in truth.values.iter().enumerate() {
@@ -43,7 +45,10 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     let kept = keeps.iter().filter(|keep| **keep).count();
     let mut text = format!("The filter keeps {} of {}.", grouped(kept), count(keeps.len(), "row"));
     if truth.missing_count() > 0 {
-        text += &format!(" It drops {} where the condition is missing.", grouped(truth.missing_count()));
+        text += &format!(
+            " It drops {} where the condition is missing.",
+            grouped(truth.missing_count())
+        );
     }
     let filter = Some(Filter { condition: condition.to_string(), keeps: Rc::new(keeps) });
     let mut output = Output::changing(Dataset { filter, ..whole });

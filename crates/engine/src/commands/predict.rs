@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use residua_core::vector;
 use residua_data::Column;
-use residua_report::{Format, Heading, Note, PredictorInput, Row, Table, Visibility, cells, significant};
+use residua_report::{
+    Format, Heading, Note, PredictorInput, Row, Table, Visibility, cells, significant,
+};
 
 use crate::language::{Field, Kind, Menu, Role, Spec};
 use crate::vocabulary::percent;
@@ -30,16 +32,23 @@ pub static SPEC: Spec = Spec {
 pub fn run(context: &Context<'_>) -> Result<Output> {
     let model = context.model()?;
     let case = typed_case(context, model.inputs())?;
-    let prediction = model.predict(&residua_data::Table::new(case.clone()))?.pop().unwrap_or(Prediction::UNDEFINED);
-    let setting: Vec<String> = case.iter().map(|c| format!("{} = {}", c.name, c.cell_text(0))).collect();
+    let prediction = model
+        .predict(&residua_data::Table::new(case.clone()))?
+        .pop()
+        .unwrap_or(Prediction::UNDEFINED);
+    let setting: Vec<String> =
+        case.iter().map(|c| format!("{} = {}", c.name, c.cell_text(0))).collect();
     let (response, setting) = (model.response().label(), list(&setting, "and"));
     let at = if setting.is_empty() { setting } else { format!(" at {setting}") };
     let mut output = Output::new(format!("{response}{at}"));
 
-    for (typed, fitted) in case.iter().zip(model.inputs()).filter(|(typed, _)| !typed.is_categorical()) {
+    for (typed, fitted) in
+        case.iter().zip(model.inputs()).filter(|(typed, _)| !typed.is_categorical())
+    {
         let (low, high) = vector::range(&fitted.values);
         if !(low..=high).contains(&typed.values[0]) {
-            let [value, low, high] = [typed.values[0], low, high].map(|value| fitted.value_text(value));
+            let [value, low, high] =
+                [typed.values[0], low, high].map(|value| fitted.value_text(value));
             output.note(Note::warning(format!(
                 "{} = {value} is outside the range of the data ({low} to {high}): the fit may not hold there.",
                 typed.name
@@ -48,18 +57,28 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     }
     let level = percent(model.level());
     if prediction.value.is_finite() {
-        let mut sentence = format!("The predicted {response}{at} is {}.", significant(prediction.value, 4));
-        for ((low, high), target) in [(prediction.confidence, "the fitted value"), (prediction.individual, "a new case")] {
+        let mut sentence =
+            format!("The predicted {response}{at} is {}.", significant(prediction.value, 4));
+        for ((low, high), target) in
+            [(prediction.confidence, "the fitted value"), (prediction.individual, "a new case")]
+        {
             if (high - low).is_finite() {
-                sentence += &format!(" The {level} interval for {target} is {} to {}.", significant(low, 4), significant(high, 4));
+                sentence += &format!(
+                    " The {level} interval for {target} is {} to {}.",
+                    significant(low, 4),
+                    significant(high, 4)
+                );
             }
         }
         output.report.summary.push(sentence);
     } else {
-        output.note(Note::warning(format!("The model gives no value for {response}{at}: its equation is undefined there.")));
+        output.note(Note::warning(format!(
+            "The model gives no value for {response}{at}: its equation is undefined there."
+        )));
     }
 
-    let heading = |key, label: &str| Heading::new(key, label.replace("95%", &level), Format::Significant);
+    let heading =
+        |key, label: &str| Heading::new(key, label.replace("95%", &level), Format::Significant);
     let headings = vec![
         heading("predicted", "Predicted"),
         heading("ci_lower", "95% confidence, lower"),
@@ -68,7 +87,8 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         heading("pi_upper", "95% prediction, upper"),
     ];
     let Prediction { value, confidence, individual } = prediction;
-    let row = Row::new(1, cells![value, confidence.0, confidence.1, individual.0, individual.1]).labelled(response);
+    let row = Row::new(1, cells![value, confidence.0, confidence.1, individual.0, individual.1])
+        .labelled(response);
     let table = Table::new("predictions", "Prediction", "", headings).with_rows([row]);
     output.section("predictions", "Prediction", Visibility::Open).ready(table);
     Ok(output)
@@ -80,8 +100,13 @@ fn typed_case(context: &Context<'_>, inputs: &[Column]) -> Result<Vec<Column>> {
     let names = || inputs.iter().map(|input| input.name.as_str());
     for (name, text) in context.command.assignments(&VALUES) {
         let own_name = context.data.table.column(name).map_or(name, |column| &column.name);
-        match names().position(|input| input == name).or(names().position(|input| input == own_name)) {
-            Some(index) if typed[index].is_some() => return Err(Error::about(name, format!("{name} is given twice."))),
+        match names()
+            .position(|input| input == name)
+            .or(names().position(|input| input == own_name))
+        {
+            Some(index) if typed[index].is_some() => {
+                return Err(Error::about(name, format!("{name} is given twice.")));
+            }
             Some(index) => typed[index] = Some(text),
             // A candidate that selection left out may be given, so that one line serves any outcome.
             None if is_candidate(context, own_name) => {}
@@ -89,14 +114,17 @@ fn typed_case(context: &Context<'_>, inputs: &[Column]) -> Result<Vec<Column>> {
         }
     }
     let column = |(input, text): (&Column, Option<&str>)| {
-        let text = text.ok_or_else(|| Error::new(format!("PREDICT needs a value for {}.", input.name)))?;
+        let text =
+            text.ok_or_else(|| Error::new(format!("PREDICT needs a value for {}.", input.name)))?;
         Ok(Column { values: Rc::new(vec![parse_value(input, text)?]), ..input.clone() })
     };
     inputs.iter().zip(typed).map(column).collect()
 }
 
 fn is_candidate(context: &Context<'_>, name: &str) -> bool {
-    let selects = context.followed.is_some_and(|(_, output)| output.report.sections.iter().any(|s| s.key == "steps"));
+    let selects = context
+        .followed
+        .is_some_and(|(_, output)| output.report.sections.iter().any(|s| s.key == "steps"));
     selects && context.data.table.column(name).is_some()
 }
 
@@ -104,12 +132,16 @@ fn is_candidate(context: &Context<'_>, name: &str) -> bool {
 pub(crate) fn input(column: &Column) -> PredictorInput {
     const GLANCE: usize = 1001;
     const MOST_LEVELS: usize = 1000;
-    let mut glance: Vec<f64> = column.values.iter().step_by(column.len() / GLANCE + 1).copied().collect();
+    let mut glance: Vec<f64> =
+        column.values.iter().step_by(column.len() / GLANCE + 1).copied().collect();
     glance.sort_by(f64::total_cmp);
     let levels = column.levels.iter().filter(|_| column.is_categorical()).take(MOST_LEVELS);
     PredictorInput {
         name: column.name.clone(),
         levels: levels.map(|level| level.label.clone()).collect(),
-        typical: glance.get(glance.len() / 2).map(|middle| column.value_text(*middle)).unwrap_or_default(),
+        typical: glance
+            .get(glance.len() / 2)
+            .map(|middle| column.value_text(*middle))
+            .unwrap_or_default(),
     }
 }

@@ -52,15 +52,22 @@ impl Evaluator<'_> {
         let [argument] = arguments else { return Ok(None) };
         let summarise = |statistic: Statistic| -> Result<f64> {
             let column = self.operand(argument)?.numeric()?.into_column(self.rows());
-            let present: Vec<f64> = self.sample.rows().map(|row| column.values[row]).filter(|v| !v.is_nan()).collect();
+            let present: Vec<f64> =
+                self.sample.rows().map(|row| column.values[row]).filter(|v| !v.is_nan()).collect();
             statistic(&present).filter(|value| value.is_finite()).ok_or_else(|| {
-                Error::about(name, format!("{name}({argument}) is undefined: too few rows have a value."))
+                Error::about(
+                    name,
+                    format!("{name}({argument}) is undefined: too few rows have a value."),
+                )
             })
         };
-        let centred = || -> Result<Expr> { Ok(argument.clone().shifted(-summarise(summary::mean)?)) };
+        let centred =
+            || -> Result<Expr> { Ok(argument.clone().shifted(-summarise(summary::mean)?)) };
         Ok(match name {
             "center" | "centre" => Some(centred()?),
-            "standardize" | "standardise" => Some(centred()?.binary(Operator::Divide, Expr::Number(summarise(summary::sd)?))),
+            "standardize" | "standardise" => {
+                Some(centred()?.binary(Operator::Divide, Expr::Number(summarise(summary::sd)?)))
+            }
             _ => statistic(name).map(summarise).transpose()?.map(Expr::Number),
         })
     }
@@ -69,7 +76,8 @@ impl Evaluator<'_> {
         if let Some(frozen) = self.frozen_call(name, arguments)? {
             return self.operand(&frozen);
         }
-        let operands = arguments.iter().map(|argument| self.operand(argument)).collect::<Result<Vec<_>>>()?;
+        let operands =
+            arguments.iter().map(|argument| self.operand(argument)).collect::<Result<Vec<_>>>()?;
         if let (Some(function), [operand]) = (Function::named(name), operands.as_slice()) {
             return operand.clone().map(|value| function.apply(value));
         }
@@ -87,14 +95,20 @@ impl Evaluator<'_> {
             ("lag", [operand, Operand::Number(rows)]) if *rows >= 0.0 && rows.fract() == 0.0 => {
                 Ok(lag(column(operand), *rows as usize))
             }
-            ("diff", [operand]) => operand.clone().combine(lag(column(operand), 1), |now, before| now - before),
+            ("diff", [operand]) => {
+                operand.clone().combine(lag(column(operand), 1), |now, before| now - before)
+            }
             ("mod", [a, b]) => a.clone().combine(b.clone(), |a, b| {
                 let remainder = libm::fmod(a, b);
                 if remainder * b < 0.0 { remainder + b } else { remainder }
             }),
             ("round", [value, digits]) => value.clone().combine(digits.clone(), |value, digits| {
                 let scale = libm::pow(10.0, digits.abs());
-                if digits < 0.0 { libm::round(value / scale) * scale } else { libm::round(value * scale) / scale }
+                if digits < 0.0 {
+                    libm::round(value / scale) * scale
+                } else {
+                    libm::round(value * scale) / scale
+                }
             }),
             ("factor", [operand]) => Ok(Operand::Column(column(operand).as_categorical())),
             ("case", []) => Ok(self.by_row(|row| self.sample.data().table.case_number(row) as f64)),
@@ -112,18 +126,33 @@ impl Evaluator<'_> {
         let mut present = Vec::new();
         Ok(self.by_row(|row| {
             present.clear();
-            present.extend(operands.iter().map(|operand| operand.number(row)).filter(|value| !value.is_nan()));
+            present.extend(
+                operands.iter().map(|operand| operand.number(row)).filter(|value| !value.is_nan()),
+            );
             statistic(&present).unwrap_or(f64::NAN)
         }))
     }
 
     fn choose(&self, condition: &Operand, yes: &Operand, no: &Operand) -> Result<Operand> {
-        let chosen = |row: usize| as_truth(condition.number(row)).map(|is| if is { yes } else { no });
+        let chosen =
+            |row: usize| as_truth(condition.number(row)).map(|is| if is { yes } else { no });
         let column = if yes.is_text() || no.is_text() {
-            Column::text("", (0..self.rows()).map(|row| chosen(row).map(|o| o.text(row)).unwrap_or_default()))
+            Column::text(
+                "",
+                (0..self.rows()).map(|row| chosen(row).map(|o| o.text(row)).unwrap_or_default()),
+            )
         } else {
-            let kind = [yes.kind(), no.kind()].into_iter().find(|kind| kind.is_temporal()).unwrap_or(Kind::Number);
-            Column::new("", kind, (0..self.rows()).map(|row| chosen(row).map_or(f64::NAN, |o| o.number(row))).collect())
+            let kind = [yes.kind(), no.kind()]
+                .into_iter()
+                .find(|kind| kind.is_temporal())
+                .unwrap_or(Kind::Number);
+            Column::new(
+                "",
+                kind,
+                (0..self.rows())
+                    .map(|row| chosen(row).map_or(f64::NAN, |o| o.number(row)))
+                    .collect(),
+            )
         };
         Ok(Operand::Column(column))
     }
@@ -138,10 +167,17 @@ fn lag(column: Column, rows: usize) -> Operand {
 fn misuse(name: &str) -> Error {
     let name_in = |usage: &'static str| usage.split('(').next().unwrap_or(usage);
     match FUNCTIONS.iter().find(|(usage, _)| name_in(usage) == name) {
-        Some((usage, meaning)) => Error::about(name, format!("Write {name} as {usage}: {meaning}.")),
-        None if Function::named(name).is_some() => Error::about(name, format!("{name} takes one argument, as in {name}(x).")),
+        Some((usage, meaning)) => {
+            Error::about(name, format!("Write {name} as {usage}: {meaning}."))
+        }
+        None if Function::named(name).is_some() => {
+            Error::about(name, format!("{name} takes one argument, as in {name}(x)."))
+        }
         None => {
-            let known = Function::ALL.map(Function::name).into_iter().chain(FUNCTIONS.iter().map(|f| name_in(f.0)));
+            let known = Function::ALL
+                .map(Function::name)
+                .into_iter()
+                .chain(FUNCTIONS.iter().map(|f| name_in(f.0)));
             Error::unknown("function", name, known)
         }
     }

@@ -77,7 +77,8 @@ impl Command {
     }
 
     pub fn check_complete(&self) -> Result<()> {
-        let Some(slot) = self.spec.slots.iter().find(|slot| slot.required && !self.has(slot)) else {
+        let Some(slot) = self.spec.slots.iter().find(|slot| slot.required && !self.has(slot))
+        else {
             return Ok(());
         };
         let example = self.spec.example.lines().rfind(|line| line.starts_with(self.spec.keyword));
@@ -185,7 +186,8 @@ impl fmt::Display for Command {
                 write!(out, " {value}")?;
             }
         }
-        let mut options = self.spec.option_fields().filter_map(|f| Some((f.key, self.given(f.key)?))).peekable();
+        let mut options =
+            self.spec.option_fields().filter_map(|f| Some((f.key, self.given(f.key)?))).peekable();
         if self.spec.needs_options_word() && options.peek().is_some() {
             out.write_str(" OPTIONS")?;
         }

@@ -12,7 +12,21 @@ pub const MAX_DEPTH: usize = 500;
 
 const OPERATORS: [Operator; 13] = {
     use Operator::*;
-    [Or, And, Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, Add, Subtract, Multiply, Divide, Power]
+    [
+        Or,
+        And,
+        Equal,
+        NotEqual,
+        Less,
+        LessOrEqual,
+        Greater,
+        GreaterOrEqual,
+        Add,
+        Subtract,
+        Multiply,
+        Divide,
+        Power,
+    ]
 };
 
 /// An expression and the depth of its tree.
@@ -60,7 +74,9 @@ impl Tokens<'_> {
             };
             depth = depth.max(right_depth) + 1;
             if depth > MAX_DEPTH {
-                return Err(self.error(format!("An expression may chain {MAX_DEPTH} operations at most.")));
+                return Err(
+                    self.error(format!("An expression may chain {MAX_DEPTH} operations at most."))
+                );
             }
             left = left.binary(operator, right);
         }
@@ -90,7 +106,9 @@ impl Tokens<'_> {
     fn atom(&mut self, nesting: usize) -> Result<Parsed> {
         let is_call = self.ahead(1) == Some(&Token::Symbol("("));
         let atom = match self.peek() {
-            Some(Token::Word(function)) if is_call => return self.call(function.to_lowercase(), nesting),
+            Some(Token::Word(function)) if is_call => {
+                return self.call(function.to_lowercase(), nesting);
+            }
             Some(Token::Word(name) | Token::Name(name)) => Expr::name(name),
             Some(Token::Text(text)) => Expr::Text(text.clone()),
             Some(Token::Number(value)) => Expr::Number(*value),
@@ -99,7 +117,9 @@ impl Tokens<'_> {
         self.advance();
         let is_factor = matches!(self.peek(), Some(Token::Word(_) | Token::Symbol("(")));
         if matches!(atom, Expr::Number(_)) && is_factor && self.is_joined(0) {
-            return Err(self.error(format!("Put * between {atom} and {} to multiply.", self.source())));
+            return Err(
+                self.error(format!("Put * between {atom} and {} to multiply.", self.source()))
+            );
         }
         Ok((atom, 1))
     }

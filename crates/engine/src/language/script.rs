@@ -38,7 +38,9 @@ pub fn parse_script(script: &str) -> Result<Vec<Statement>> {
         let span = tokens.span().start..start + line.trim_end().len();
         start += line.len() + 1;
         if tokens.is(OPTIONS) {
-            let last = statements.last_mut().ok_or_else(|| tokens.error("OPTIONS must follow a command."))?;
+            let last = statements
+                .last_mut()
+                .ok_or_else(|| tokens.error("OPTIONS must follow a command."))?;
             tokens.options(&mut last.command)?;
             last.span.end = span.end;
         } else if tokens.peek().is_some() {
@@ -91,7 +93,9 @@ impl Tokens<'_> {
 
     /// Slots with a lead of their own may come in any order.
     fn optional_slots(&mut self, command: &mut Command, slots: &[Field]) -> Result<()> {
-        let is_next = |tokens: &Self, slot: &Field| !slot.required && slot.leads.iter().any(|lead| tokens.is(lead));
+        let is_next = |tokens: &Self, slot: &Field| {
+            !slot.required && slot.leads.iter().any(|lead| tokens.is(lead))
+        };
         while let Some(slot) = slots.iter().find(|slot| is_next(self, slot)) {
             if command.has(slot) {
                 return Err(self.error(format!("{} is given twice.", self.source())));
@@ -102,7 +106,9 @@ impl Tokens<'_> {
     }
 
     fn slot(&mut self, command: &mut Command, slot: &Field) -> Result<()> {
-        if let Some(lead) = slot.leads.first().filter(|_| !slot.leads.iter().any(|lead| self.eat(lead))) {
+        if let Some(lead) =
+            slot.leads.first().filter(|_| !slot.leads.iter().any(|lead| self.eat(lead)))
+        {
             return if self.peek().is_none() { Ok(()) } else { Err(self.expected(lead)) };
         }
         self.slot_value(command, slot)
@@ -124,13 +130,22 @@ impl Tokens<'_> {
     }
 
     /// `REGRESS y x` and `STEPWISE y a b`: the first name is the response, and the rest predict it.
-    fn slots_without_lead(&mut self, command: &mut Command, first: &Field, second: &Field) -> Result<()> {
+    fn slots_without_lead(
+        &mut self,
+        command: &mut Command,
+        first: &Field,
+        second: &Field,
+    ) -> Result<()> {
         if self.peek().is_none() {
             return Ok(());
         }
         // In `V1-V4` the range is read again for the predictors, which leave the response out.
         let response = match first.kind {
-            Kind::Response(_) if self.ahead(1) == Some(&Token::Symbol("(")) && self.is_joined(1) => self.operand()?,
+            Kind::Response(_)
+                if self.ahead(1) == Some(&Token::Symbol("(")) && self.is_joined(1) =>
+            {
+                self.operand()?
+            }
             _ if self.at_range() => Expr::Name(self.clone().name()?),
             _ => Expr::Name(self.name()?),
         };
@@ -152,14 +167,17 @@ impl Tokens<'_> {
         (self.stop_words, self.stops_at_option) = (Vec::new(), true);
         while self.peek().is_some() {
             if spec.options.is_empty() {
-                return Err(self.error(format!("{} takes no options, and nothing more.", spec.keyword)));
+                return Err(
+                    self.error(format!("{} takes no options, and nothing more.", spec.keyword))
+                );
             }
             if !self.at_option() {
                 return Err(self.expected("an option such as KEY=value"));
             }
             let field = spec.option_fields().find(|field| self.is(field.key)).ok_or_else(|| {
                 let keys = spec.option_fields().map(|field| field.key);
-                Error::unknown(&format!("{} option", spec.keyword), self.source(), keys).at(self.span())
+                Error::unknown(&format!("{} option", spec.keyword), self.source(), keys)
+                    .at(self.span())
             })?;
             self.advance();
             self.advance();

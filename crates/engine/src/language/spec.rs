@@ -49,7 +49,13 @@ pub enum Menu {
 
 impl Menu {
     pub const ALL: [Self; 7] = [
-        Self::Regression, Self::Curves, Self::OtherModels, Self::Describe, Self::Data, Self::AfterFit, Self::Teaching,
+        Self::Regression,
+        Self::Curves,
+        Self::OtherModels,
+        Self::Describe,
+        Self::Data,
+        Self::AfterFit,
+        Self::Teaching,
     ];
 
     pub fn title(self) -> &'static str {

@@ -43,8 +43,14 @@ pub enum Method {
 }
 
 impl Method {
-    pub const ALL: [Self; 6] =
-        [Self::Enter, Self::Stepwise, Self::Forward, Self::Backward, Self::Descending, Self::Remove];
+    pub const ALL: [Self; 6] = [
+        Self::Enter,
+        Self::Stepwise,
+        Self::Forward,
+        Self::Backward,
+        Self::Descending,
+        Self::Remove,
+    ];
 
     pub fn keyword(self) -> &'static str {
         match self {
@@ -78,7 +84,8 @@ impl Term {
 
     /// A copy with each variable's expression replaced.
     pub fn map_variables(&self, replace: &impl Fn(&Expr) -> Result<Expr>) -> Result<Self> {
-        let each = |terms: &[Self]| terms.iter().map(|t| t.map_variables(replace)).collect::<Result<_>>();
+        let each =
+            |terms: &[Self]| terms.iter().map(|t| t.map_variables(replace)).collect::<Result<_>>();
         Ok(match self {
             Self::Variable(expr) => Self::Variable(replace(expr)?),
             Self::Polynomial(expr, degree) => Self::Polynomial(replace(expr)?, *degree),
@@ -106,7 +113,8 @@ impl Tokens<'_> {
     /// A method's keyword; followed by an operator, the same word is a column's name.
     fn method(&mut self) -> Option<Method> {
         let method = Method::ALL.into_iter().find(|method| self.is(method.keyword()))?;
-        let is_operand = matches!(self.ahead(1), Some(Token::Symbol("+" | "-" | "*" | ":" | "^" | "," | "=")));
+        let is_operand =
+            matches!(self.ahead(1), Some(Token::Symbol("+" | "-" | "*" | ":" | "^" | "," | "=")));
         let is_lower_case_alone = self.source() != method.keyword() && {
             let mut after = self.clone();
             after.advance();
@@ -192,7 +200,9 @@ impl Tokens<'_> {
             Some(Token::Symbol("/")) => Err(self.error("In a formula, write a ratio as I(a/b).")),
             Some(Token::Symbol(_)) => Err(self.expected("a term")),
             _ => Ok(Term::Variable(match self.operand()? {
-                Expr::Call(function, mut inner) if function == "i" && inner.len() == 1 => inner.remove(0),
+                Expr::Call(function, mut inner) if function == "i" && inner.len() == 1 => {
+                    inner.remove(0)
+                }
                 other => other,
             })),
         }
@@ -208,7 +218,9 @@ impl Tokens<'_> {
 
     fn degree(&mut self) -> Result<usize> {
         match self.peek() {
-            Some(&Token::Number(n)) if n.fract() == 0.0 && (1..=MAX_DEGREE).contains(&(n as usize)) => {
+            Some(&Token::Number(n))
+                if n.fract() == 0.0 && (1..=MAX_DEGREE).contains(&(n as usize)) =>
+            {
                 self.advance();
                 Ok(n as usize)
             }
@@ -228,14 +240,19 @@ fn sum(terms: &[Term]) -> String {
 
 impl fmt::Display for Term {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let join = |terms: &[Self], symbol| terms.iter().map(Self::to_string).collect::<Vec<_>>().join(symbol);
+        let join = |terms: &[Self], symbol| {
+            terms.iter().map(Self::to_string).collect::<Vec<_>>().join(symbol)
+        };
         match self {
             Self::Variable(Expr::Name(name)) if Method::ALL.iter().any(|m| m.keyword() == name) => {
                 write!(out, "`{name}`")
             }
             Self::Variable(expr @ (Expr::Name(_) | Expr::Call(..))) => write!(out, "{expr}"),
             Self::Variable(expr @ Expr::Binary(Operator::Power, base, _))
-                if matches!(**base, Expr::Name(_) | Expr::Call(..)) => write!(out, "{expr}"),
+                if matches!(**base, Expr::Name(_) | Expr::Call(..)) =>
+            {
+                write!(out, "{expr}")
+            }
             Self::Variable(expr) => write!(out, "I({expr})"),
             Self::Polynomial(expr, degree) => write!(out, "poly({expr}, {degree})"),
             Self::Others => out.write_str("."),
@@ -254,7 +271,9 @@ impl fmt::Display for Block {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.method {
             Method::Enter => out.write_str(&sum(&self.terms)),
-            method => out.write_str(format!("{} {}", method.keyword(), sum(&self.terms)).trim_end()),
+            method => {
+                out.write_str(format!("{} {}", method.keyword(), sum(&self.terms)).trim_end())
+            }
         }
     }
 }

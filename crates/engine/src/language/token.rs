@@ -7,11 +7,38 @@ use crate::{Error, Result};
 /// Each spelling of a symbol and the one that the parser knows; longer spellings first.
 /// Word processors and other packages supply the unusual ones.
 const SYMBOLS: [(&str, &str); 32] = [
-    ("**", "^"), ("==", "="), ("!=", "<>"), ("~=", "<>"), ("<>", "<>"), ("<=", "<="), (">=", ">="),
-    ("≠", "<>"), ("≤", "<="), ("≥", ">="), ("−", "-"), ("–", "-"), ("×", "*"), ("·", "*"),
-    ("÷", "/"), ("+", "+"), ("-", "-"), ("*", "*"), ("/", "/"), ("^", "^"), ("=", "="), ("<", "<"),
-    (">", ">"), ("(", "("), (")", ")"), (",", ","), ("~", "~"), (":", ":"), (".", "."), ("&", "and"),
-    ("|", "or"), ("!", "not"),
+    ("**", "^"),
+    ("==", "="),
+    ("!=", "<>"),
+    ("~=", "<>"),
+    ("<>", "<>"),
+    ("<=", "<="),
+    (">=", ">="),
+    ("≠", "<>"),
+    ("≤", "<="),
+    ("≥", ">="),
+    ("−", "-"),
+    ("–", "-"),
+    ("×", "*"),
+    ("·", "*"),
+    ("÷", "/"),
+    ("+", "+"),
+    ("-", "-"),
+    ("*", "*"),
+    ("/", "/"),
+    ("^", "^"),
+    ("=", "="),
+    ("<", "<"),
+    (">", ">"),
+    ("(", "("),
+    (")", ")"),
+    (",", ","),
+    ("~", "~"),
+    (":", ":"),
+    (".", "."),
+    ("&", "and"),
+    ("|", "or"),
+    ("!", "not"),
 ];
 const QUOTES: [(char, char); 5] = [('`', '`'), ('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
 
@@ -90,7 +117,8 @@ impl<'a> Tokens<'a> {
     /// Whether no space stands before the token `count` ahead.
     pub fn is_joined(&self, count: usize) -> bool {
         let index = self.next + count;
-        index > 0 && self.tokens.get(index).is_some_and(|t| self.tokens[index - 1].1.end == t.1.start)
+        index > 0
+            && self.tokens.get(index).is_some_and(|t| self.tokens[index - 1].1.end == t.1.start)
     }
 
     /// Whether the next token is this symbol, or this word in any case.
@@ -162,7 +190,9 @@ impl<'a> Tokens<'a> {
         if matches!(self.peek(), Some(Token::Text(_) | Token::Name(_))) {
             return self.name();
         }
-        let ends = |tokens: &Self| matches!(tokens.peek(), None | Some(Token::Symbol("," | "(" | ")" | "=")));
+        let ends = |tokens: &Self| {
+            matches!(tokens.peek(), None | Some(Token::Symbol("," | "(" | ")" | "=")))
+        };
         let mut text = String::new();
         while !ends(self) && (text.is_empty() || self.is_joined(0)) {
             text += if self.is("-") { "-" } else { self.source() };
@@ -202,7 +232,8 @@ fn scan(rest: &str, first: char) -> Result<(Token, usize)> {
         Ok((number.map_or(Token::Other, Token::Number), length))
     } else {
         let symbol = SYMBOLS.iter().find(|(spelling, _)| rest.starts_with(spelling));
-        Ok(symbol.map_or((Token::Other, first.len_utf8()), |(s, known)| (Token::Symbol(known), s.len())))
+        Ok(symbol
+            .map_or((Token::Other, first.len_utf8()), |(s, known)| (Token::Symbol(known), s.len())))
     }
 }
 

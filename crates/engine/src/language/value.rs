@@ -68,7 +68,9 @@ impl Tokens<'_> {
             Kind::Number(bounds) => Value::Number(self.number(field, bounds)?),
             Kind::Choice(choices) => Value::Codes(vec![self.choice(field, choices)?]),
             Kind::Choices(choices) => Value::Codes(self.list(|t| t.choice(field, choices))?),
-            Kind::ColumnOrNumber if matches!(self.peek(), Some(Token::Number(_) | Token::Symbol(_))) => {
+            Kind::ColumnOrNumber
+                if matches!(self.peek(), Some(Token::Number(_) | Token::Symbol(_))) =>
+            {
                 Value::Number(self.number(field, Bounds::POSITIVE)?)
             }
             Kind::Column(_) | Kind::ColumnOrNumber | Kind::NewName => Value::Name(self.name()?),
@@ -115,11 +117,20 @@ impl Tokens<'_> {
     }
 
     /// A literal that `read` must accept; `wanted` says what it should have been.
-    fn checked<T>(&mut self, field: &Field, wanted: &dyn Fn() -> String, read: impl Fn(&str) -> Option<T>) -> Result<T> {
+    fn checked<T>(
+        &mut self,
+        field: &Field,
+        wanted: &dyn Fn() -> String,
+        read: impl Fn(&str) -> Option<T>,
+    ) -> Result<T> {
         let start = self.span().start;
         let refusal = |ending: &str| {
             let is_option = field.key.starts_with(char::is_uppercase);
-            let subject = if is_option { format!("{} ({})", field.key, field.label) } else { field.label.into() };
+            let subject = if is_option {
+                format!("{} ({})", field.key, field.label)
+            } else {
+                field.label.into()
+            };
             Error::new(format!("{subject} must be {}{ending}.", wanted()))
         };
         let mut end = self.clone();
@@ -140,7 +151,8 @@ impl Tokens<'_> {
 
     fn choice(&mut self, field: &Field, choices: &'static [Choice]) -> Result<&'static str> {
         let wanted = || {
-            let each: Vec<_> = choices.iter().map(|c| format!("{} ({})", c.code, c.label)).collect();
+            let each: Vec<_> =
+                choices.iter().map(|c| format!("{} ({})", c.code, c.label)).collect();
             format!("one of {}", each.join(", "))
         };
         self.checked(field, &wanted, |text| {
@@ -178,9 +190,9 @@ impl fmt::Display for Value {
             Self::Names(names) => join(names, ", ", NameRange::to_string),
             Self::Expr(expr) => expr.to_string(),
             Self::Blocks(blocks) => join(blocks, " THEN ", Block::to_string).trim().into(),
-            Self::Assignments(pairs) => {
-                join(pairs, " ", |(name, value)| format!("{}={}", quote_name(name), quote_literal(value)))
-            }
+            Self::Assignments(pairs) => join(pairs, " ", |(name, value)| {
+                format!("{}={}", quote_name(name), quote_literal(value))
+            }),
             Self::Literals(texts) => join(texts, ", ", |text| quote_literal(text)),
             Self::Analyses(numbers) => join(numbers, " ", usize::to_string),
             Self::Custom(text) => text.clone(),
