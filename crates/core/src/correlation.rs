@@ -2,10 +2,9 @@
 
 use crate::distributions::t_two_sided;
 use crate::summary::Summary;
-use crate::vector::dot;
+use crate::vector::{dot, sqrt};
 use alloc::vec;
 use alloc::vec::Vec;
-use libm::sqrt;
 use nalgebra::{Cholesky, DMatrix, Dyn};
 
 /// A variable with a smaller share of its variance to itself is lost in the matrix's rounding.

@@ -50,7 +50,7 @@ impl Double {
         if self.high <= 0.0 {
             return Self::ZERO;
         }
-        let root = libm::sqrt(self.high);
+        let root = crate::vector::sqrt(self.high);
         Self::normalised(root, (self - Self::product(root, root)).high / (2.0 * root))
     }
 

@@ -12,9 +12,15 @@ pub mod correlation;
 pub mod distributions;
 pub mod double;
 pub mod formula;
+pub mod influence;
 pub mod least_squares;
 pub mod random;
+pub mod residual_tests;
+pub mod robust;
+pub mod selection;
+pub mod smooth;
 pub mod summary;
+pub mod transform;
 pub mod vector;
 
 /// Told the fraction of a long computation that is done, from 0 to 1.

@@ -93,5 +93,18 @@ pub fn unit_scale(values: &[f64]) -> f64 {
 /// √Σv², for values of any size.
 pub fn norm(values: &[f64]) -> f64 {
     let scale = unit_scale(values);
-    libm::sqrt(sum_pairs(values, values, |v, _| (v * scale) * (v * scale))) / scale
+    sqrt(sum_pairs(values, values, |v, _| (v * scale) * (v * scale))) / scale
+}
+
+/// The square root, for inner loops. On stable Rust, libm computes WebAssembly's in software.
+/// Both are correctly rounded, so the results are the same.
+#[inline]
+pub fn sqrt(value: f64) -> f64 {
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    {
+        use core::arch::wasm32::{f64x2_extract_lane, f64x2_splat, f64x2_sqrt};
+        f64x2_extract_lane::<0>(f64x2_sqrt(f64x2_splat(value)))
+    }
+    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+    libm::sqrt(value)
 }

@@ -62,15 +62,9 @@ impl Program {
     pub fn new(formula: &Formula, by: &[usize]) -> Self {
         let mut compiler = Compiler::default();
         let value = compiler.compile(formula);
-        let derivatives = by
-            .iter()
-            .map(|&parameter| compiler.differentiate(value, parameter))
-            .collect();
-        Self {
-            value,
-            derivatives,
-            ..compiler.program
-        }
+        let derivatives =
+            by.iter().map(|&parameter| compiler.differentiate(value, parameter)).collect();
+        Self { value, derivatives, ..compiler.program }
     }
 
     /// Evaluates the first `rows` rows, and hands each block of them to `visit` in order.
@@ -97,12 +91,7 @@ impl Program {
                     output.fill(value);
                 }
             }
-            visit(&Block {
-                rows,
-                program: self,
-                registers: &registers,
-                width,
-            });
+            visit(&Block { rows, program: self, registers: &registers, width });
         }
     }
 }
@@ -195,11 +184,7 @@ impl Compiler {
     }
 
     fn chain(&mut self, outer: usize, inner: usize) -> usize {
-        if self.is(inner, 1.0) {
-            outer
-        } else {
-            self.push(Step::Chain(outer, inner))
-        }
+        if self.is(inner, 1.0) { outer } else { self.push(Step::Chain(outer, inner)) }
     }
 
     fn compile(&mut self, formula: &Formula) -> usize {

@@ -3,7 +3,7 @@
 use super::design::Design;
 use super::fit::Fit;
 use super::householder::{Triangle, absorb, blocks, empty_triangle, narrowed};
-use crate::vector::{add_multiple, dot, norm};
+use crate::vector::{add_multiple, dot, norm, sqrt};
 use alloc::vec;
 use alloc::vec::Vec;
 use nalgebra::DMatrix;
@@ -78,8 +78,7 @@ impl Fit {
                 let room =
                     1.0 - weight * block.iter().map(|column| column[at] * column[at]).sum::<f64>();
                 defined &= room > Self::LEVERAGE_ROUNDING;
-                let score =
-                    libm::sqrt(count) * weight * self.scaled_residual(residuals[row]) / room;
+                let score = sqrt(count) * weight * self.scaled_residual(residuals[row]) / room;
                 block.iter_mut().for_each(|column| column[at] *= score);
             }
             absorb(&mut meat, block);
@@ -132,7 +131,7 @@ impl Fit {
     fn sandwich(&self, meat: &Triangle, factor: f64) -> Covariance {
         let meat: Vec<Vec<f64>> = meat.iter().map(|column| narrowed(column)).collect();
         let rows = self.solution.kept.iter().zip(&self.root_rows).map(|(&j, bread)| {
-            let size = libm::sqrt(factor)
+            let size = sqrt(factor)
                 * (self.solution.units[j].scale / self.solution.response_units().scale);
             let mut row = vec![0.0; bread.len()];
             for (entry, column) in bread.iter().zip(&meat) {

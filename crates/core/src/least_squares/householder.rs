@@ -34,7 +34,7 @@ impl Real for f64 {
     }
     #[inline]
     fn root(self) -> Self {
-        libm::sqrt(self)
+        vector::sqrt(self)
     }
     #[inline]
     fn dot(a: &[Self], b: &[Self]) -> Self {
@@ -116,7 +116,7 @@ pub(super) fn empty_triangle(size: usize) -> Triangle {
 }
 
 /// The spans of rows in which a table is streamed.
-pub(super) fn blocks(rows: usize) -> impl Iterator<Item = Range<usize>> {
+pub(crate) fn blocks(rows: usize) -> impl Iterator<Item = Range<usize>> {
     (0..rows).step_by(BLOCK_ROWS).map(move |start| start..rows.min(start + BLOCK_ROWS))
 }
 
@@ -211,5 +211,5 @@ pub(super) fn narrowed<T: Real>(values: &[Double]) -> Vec<T> {
 
 /// The length of a vector of scaled values.
 pub(super) fn length(values: &[Double]) -> f64 {
-    libm::sqrt(values.iter().map(|value| value.high * value.high).sum())
+    vector::sqrt(values.iter().map(|value| value.high * value.high).sum())
 }

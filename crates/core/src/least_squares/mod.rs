@@ -30,4 +30,5 @@ pub use covariance::Covariance;
 pub use design::{Column, Design, FitError, PreciseColumn, powers};
 pub use factor::{Factor, NotPositiveDefinite};
 pub use fit::{Fit, TermTest};
+pub(crate) use householder::blocks;
 pub use rows::Prediction;
