@@ -8,19 +8,30 @@
 
 extern crate alloc;
 
+pub mod binary;
+pub mod boxcox;
+pub mod calibration;
+pub mod components;
 pub mod correlation;
+pub mod curves;
 pub mod distributions;
 pub mod double;
+pub mod errors_in_both;
+pub mod estimates;
 pub mod formula;
 pub mod influence;
 pub mod least_squares;
+pub mod nonlinear;
 pub mod random;
 pub mod residual_tests;
+pub mod ridge;
 pub mod robust;
+pub mod scalar;
 pub mod selection;
 pub mod smooth;
 pub mod summary;
 pub mod transform;
+pub mod two_stage;
 pub mod vector;
 
 /// Told the fraction of a long computation that is done, from 0 to 1.

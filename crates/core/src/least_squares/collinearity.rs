@@ -69,7 +69,7 @@ impl Fit {
 }
 
 /// One-sided Jacobi rotations, which find small singular values to full relative accuracy.
-fn orthogonalise(columns: &mut [Vec<f64>]) {
+pub(crate) fn orthogonalise(columns: &mut [Vec<f64>]) {
     for _sweep in 0..60 {
         let mut rotated = false;
         for j in 1..columns.len() {

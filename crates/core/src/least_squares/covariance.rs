@@ -17,6 +17,11 @@ pub struct Covariance {
 }
 
 impl Covariance {
+    /// From the rows of a square root, with `None` for a value that was not estimated.
+    pub fn from_root(root: Vec<Option<Vec<f64>>>) -> Self {
+        Self { root }
+    }
+
     pub fn standard_errors(&self) -> Vec<Option<f64>> {
         self.root.iter().map(|row| row.as_deref().map(norm)).collect()
     }

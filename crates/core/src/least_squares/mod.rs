@@ -26,6 +26,7 @@ mod solve;
 
 pub use accumulator::Accumulator;
 pub use collinearity::Dimension;
+pub(crate) use collinearity::orthogonalise;
 pub use covariance::Covariance;
 pub use design::{Column, Design, FitError, PreciseColumn, powers};
 pub use factor::{Factor, NotPositiveDefinite};
