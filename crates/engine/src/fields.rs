@@ -44,3 +44,7 @@ pub const SIGMA: Field = Field::option("SIGMA", "Known uncertainty of y", Kind::
 pub const SEED: Field = Field::option("SEED", "Seed", Kind::Number(Bounds::whole(0, u32::MAX)))
     .default("1")
     .help("The same seed gives the same random numbers, on the page and in the terminal.");
+pub const UNSCALED_WEIGHTS: Field = Field::switch("RAWWT", "Leave the weights unscaled")
+    .help("Uses WT as given, as R and SPSS do. This changes the standard error of estimate, not the coefficients.");
+pub const ZERO_CONSTANT: Field = Field::switch("CZ", "Force the constant to zero")
+    .help("Fits through the origin. R² is then measured about zero, and cannot be compared with the usual one.");

@@ -7,6 +7,7 @@ pub mod catalogue;
 pub mod commands;
 mod context;
 mod dataset;
+pub mod design;
 mod error;
 pub mod evaluate;
 pub mod fields;
