@@ -211,6 +211,19 @@ impl Column {
         Rc::make_mut(&mut self.levels).insert(place, level);
     }
 
+    /// A whole number above every level's code.
+    pub fn unused_code(&self) -> f64 {
+        self.levels.iter().map(|level| level.code.floor() + 1.0).fold(0.0, f64::max)
+    }
+
+    /// Whether every value that is present has a label.
+    pub fn is_fully_labelled(&self) -> bool {
+        self.level_indexes()
+            .iter()
+            .zip(self.values.iter())
+            .all(|(&index, value)| index != NO_LEVEL || value.is_nan())
+    }
+
     /// Each row's position in `levels`, or [`NO_LEVEL`].
     pub fn level_indexes(&self) -> Vec<u32> {
         let mut by_code: Vec<(f64, u32)> =

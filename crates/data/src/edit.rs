@@ -222,8 +222,10 @@ fn level_code(column: &mut Column, text: &str) -> f64 {
     if let Some(code) = column.parse(text).filter(is_meant) {
         return code;
     }
-    let next = column.levels.iter().map(|level| level.code.floor() + 1.0).fold(0.0, f64::max);
-    let code = number::parse(text).filter(|_| column.kind == Kind::Category).unwrap_or(next);
+
+    let code = number::parse(text)
+        .filter(|_| column.kind == Kind::Category)
+        .unwrap_or_else(|| column.unused_code());
     column.add_level(Level { code, label: text.into() });
     code
 }

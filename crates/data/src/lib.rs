@@ -13,6 +13,6 @@ pub use column::{Column, Kind, Level, NO_LEVEL};
 pub use edit::{Edit, EditError};
 pub use import::{
     Fix, Format, IMPORT_OPTIONS, Import, ImportError, ImportOption, ImportOptions, Note, Reading,
-    Setting, check_file_size, import,
+    Setting, check_file_size, decode_text, import,
 };
-pub use table::{Table, quote_name};
+pub use table::Table;

@@ -12,7 +12,7 @@ pub const CELLS: usize = 100_000_000;
 pub const COLUMNS: usize = 16_384;
 
 /// Says which limit a table of this shape would pass, if any.
-pub(crate) fn check_shape(rows: usize, columns: usize) -> Result<(), String> {
+pub fn check_shape(rows: usize, columns: usize) -> Result<(), String> {
     if columns > COLUMNS {
         Err(format!("The table has more columns than the limit of {COLUMNS}."))
     } else if rows.saturating_mul(columns.max(1)) > CELLS {

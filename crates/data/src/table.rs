@@ -143,13 +143,6 @@ fn pad(column: &mut Column, rows: usize) {
     }
 }
 
-/// A column's name as a command writes it: in backticks unless it is a plain word.
-pub fn quote_name(name: &str) -> String {
-    let plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.'));
-    if plain { name.into() } else { format!("`{name}`") }
-}
-
 /// A table from a saved project, before it is known to be sound.
 #[derive(Deserialize)]
 struct Saved {

@@ -25,10 +25,29 @@ catalogue! {
     // Curves and other models
 
     // Summaries
+    summaries::describe,
+    summaries::tally,
+    summaries::correlate,
+    summaries::crosstab,
+    summaries::alpha,
+    summaries::columns,
+    summaries::list,
+    summaries::distribution,
 
     // Changes to the data
     compute,
     filter,
+    data::recode,
+    data::missing,
+    data::categorical,
+    data::numeric,
+    data::order,
+    data::rename,
+    data::label,
+    data::value_labels,
+    data::row_mean,
+    data::indicator,
+    data::sort,
 
     // After a fit
     predict,

@@ -133,6 +133,16 @@ pub fn chi_square_quantile(p: f64, df: f64) -> f64 {
     special::invert(p, 1.0 - p, df, |x| chi_square_tails(x, df))
 }
 
+/// P(χ² ≤ x).
+pub fn chi_square_lower(x: f64, df: f64) -> f64 {
+    exp(chi_square_tails(x, df).lower)
+}
+
+/// The x with P(χ² > x) = p.
+pub fn chi_square_upper_quantile(p: f64, df: f64) -> f64 {
+    special::invert(1.0 - p, p, df, |x| chi_square_tails(x, df))
+}
+
 /// A test statistic with its p-value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Test {

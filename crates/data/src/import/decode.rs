@@ -12,20 +12,15 @@ pub(super) fn text<'a>(
     bytes: &'a [u8],
     account: &mut Account,
 ) -> Result<Cow<'a, str>, ImportError> {
-    let declared = chosen(account)?.or(Encoding::for_bom(bytes).map(|(encoding, _)| encoding));
-    let (encoding, (text, damaged)) = match declared.ok_or_else(|| std::str::from_utf8(bytes)) {
-        Err(Ok(text)) => (UTF_8, (text.into(), false)),
-        Ok(encoding) => (encoding, encoding.decode_with_bom_removal(bytes)),
-        Err(Err(_)) => {
-            let encoding = guess(bytes);
-            let text = format!(
-                "The file is not Unicode; its encoding was taken to be {}. If letters look wrong, choose another encoding.",
-                encoding.name()
-            );
-            account.note(text, None);
-            (encoding, encoding.decode_without_bom_handling(bytes))
-        }
-    };
+    let chosen = chosen(account)?;
+    let (text, encoding, damaged) = decoded(bytes, chosen);
+    if chosen.is_none() && encoding != UTF_8 && Encoding::for_bom(bytes).is_none() {
+        let text = format!(
+            "The file is not Unicode; its encoding was taken to be {}. If letters look wrong, choose another encoding.",
+            encoding.name()
+        );
+        account.note(text, None);
+    }
     refuse_other_formats(name, &text)?;
     if damaged {
         account.note(
@@ -38,6 +33,27 @@ pub(super) fn text<'a>(
     }
     account.took("encoding", encoding.name());
     Ok(text)
+}
+
+/// A text file, such as a script, in whatever encoding it was saved.
+pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
+    decoded(bytes, None).0
+}
+
+/// The text, its encoding, and whether any bytes did not fit that.
+fn decoded<'a>(
+    bytes: &'a [u8],
+    chosen: Option<&'static Encoding>,
+) -> (Cow<'a, str>, &'static Encoding, bool) {
+    let declared = chosen.or(Encoding::for_bom(bytes).map(|(encoding, _)| encoding));
+    if declared.is_none()
+        && let Some(text) = UTF_8.decode_without_bom_handling_and_without_replacement(bytes)
+    {
+        return (text, UTF_8, false);
+    }
+    let encoding = declared.unwrap_or_else(|| guess(bytes));
+    let (text, damaged) = encoding.decode_with_bom_removal(bytes);
+    (text, encoding, damaged)
 }
 
 /// The encoding that the user asked for.

@@ -7,7 +7,7 @@ use crate::{Column, Kind, Level, number};
 
 /// The column with its labels. It is a category if every value has one; otherwise it is a number
 /// with a few labelled values, such as the ends of a scale.
-pub(super) fn with_labels(mut column: Column, mut levels: Vec<Level>) -> Column {
+pub(super) fn with_labels(column: Column, mut levels: Vec<Level>) -> Column {
     let mut codes = HashSet::new();
     levels.retain(|level| {
         level.code.is_finite() && !level.label.is_empty() && codes.insert(level.code.to_bits())
@@ -20,10 +20,8 @@ pub(super) fn with_labels(mut column: Column, mut levels: Vec<Level>) -> Column 
     for level in levels.iter_mut().filter(|level| uses[&level.label] > 1) {
         level.label = format!("{} ({})", level.label, number::format(level.code));
     }
-    if column.values.iter().all(|value| value.is_nan() || codes.contains(&value.to_bits())) {
-        column.kind = Kind::Category;
-    }
-    column.with_sorted_levels(levels)
+    let column = column.with_sorted_levels(levels);
+    if column.is_fully_labelled() { column.as_categorical() } else { column }
 }
 
 pub(super) fn with_usable_names(mut columns: Vec<Column>, account: &mut Account) -> Vec<Column> {

@@ -20,6 +20,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub use decode::decode_text;
 pub use options::{IMPORT_OPTIONS, ImportOption, ImportOptions};
 
 use crate::{Table, limits};

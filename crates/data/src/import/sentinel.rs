@@ -1,8 +1,8 @@
 //! Spots numbers such as -9999 that probably stand for a missing value.
 
-use super::account::counted;
+use super::account::{counted, quote_name};
 use super::{Fix, Note};
-use crate::{Column, Kind, number, quote_name};
+use crate::{Column, Kind, number};
 
 pub(super) fn note(column: &Column) -> Option<Note> {
     if column.kind != Kind::Number {

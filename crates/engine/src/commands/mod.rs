@@ -1,5 +1,7 @@
 //! One module for each command: its declaration `SPEC`, and `run`.
 
 pub mod compute;
+pub mod data;
 pub mod filter;
 pub mod predict;
+pub mod summaries;

@@ -1,0 +1,226 @@
+//! `DESCRIBE`: centre, spread and shape, overall or by group.
+
+use std::rc::Rc;
+
+use residua_chart::{Axis, BoxPlot, Chart, Histogram, Layer};
+use residua_core::summary::{Summary, mode, quantile_in_place};
+use residua_data::Column;
+use residua_report::{Cell, Format, Heading, Note, Row, Table, Visibility, cells, significant};
+
+use super::{Groups, numeric_columns_or_all, present, value_cell};
+use crate::language::{Accepts, Field, Kind, Menu, Role, Spec};
+use crate::vocabulary::heading;
+use crate::words::{count, list};
+use crate::{Context, Error, Output, Result, Sample};
+
+const MAX_GROUPS: usize = 200;
+/// The statistics of the first table; the others are in a second, so that neither is too wide to read.
+const MAIN: [&str; 9] = ["n", "n_missing", "mean", "sd", "min", "q1", "median", "q3", "max"];
+
+pub const COLUMNS: Field = Field::option("columns", "Columns", Kind::Columns(Accepts::Numeric))
+    .help("Every column of numbers if left empty.");
+pub const BY: Field =
+    Field::option("by", "For each group of", Kind::Column(Accepts::Groups)).after(&["BY"]);
+
+pub static SPEC: Spec = Spec {
+    keyword: "DESCRIBE",
+    aliases: &["DESCRIPTIVES"],
+    title: "Descriptive statistics",
+    summary: "Gives means, quartiles, spread and shape, with histograms and box plots.",
+    example: "DESCRIBE speed, dist",
+    role: Role::Summary,
+    menu: Menu::Describe,
+    slots: &[COLUMNS, BY],
+    options: &[],
+};
+
+pub fn run(context: &Context<'_>) -> Result<Output> {
+    let by = context.column(&BY)?.cloned();
+    let mut columns = numeric_columns_or_all(context, &COLUMNS)?;
+    columns.retain(|column| {
+        context.command.has(&COLUMNS) || by.as_ref().is_none_or(|by| by.name != column.name)
+    });
+    if columns.is_empty() {
+        return Err(Error::new("There is no column of numbers to describe. TALLY counts words."));
+    }
+    let sample = Sample::complete(context.data, &by);
+    sample.require_rows(1, "a summary")?;
+    let groups = by.as_ref().map(|by| Groups::of(&sample, by, false));
+    groups.iter().zip(&by).try_for_each(|(groups, by)| groups.require_at_most(MAX_GROUPS, by))?;
+
+    let titles: Vec<String> = columns.iter().map(|column| column.title().into()).collect();
+    let mut output = Output::new(
+        list(&titles, "and")
+            + &by.as_ref().map_or(String::new(), |by| format!(" by {}", by.title())),
+    );
+    output.report.notes = sample.notes();
+    let coded: Vec<&str> = columns
+        .iter()
+        .filter(|column| !column.levels.is_empty())
+        .map(|column| column.name.as_str())
+        .collect();
+    if !coded.is_empty() {
+        output.note(Note::information(format!(
+            "The statistics of {} are of the codes behind the labels.",
+            list(&coded, "and")
+        )));
+    }
+    let data = Rc::new(Described { sample, columns, groups: by.zip(groups) });
+    let all = data.table();
+    let (mut main, mut more) =
+        (all.clone(), Table::new("more_descriptives", "More statistics", &all.corner, Vec::new()));
+    let is_more = |heading: &Heading| !MAIN.contains(&heading.key.as_str());
+    main.headings.iter_mut().for_each(|heading| heading.hidden = is_more(heading));
+    more.headings = all.headings[MAIN.len()..].to_vec();
+    more.rows = all
+        .rows
+        .into_iter()
+        .map(|row| Row { cells: row.cells[MAIN.len()..].to_vec(), ..row })
+        .collect();
+
+    let (for_histogram, for_boxes) = (data.clone(), data);
+    output
+        .section("charts", "Charts", Visibility::Open)
+        .charts("histogram", titles.clone(), move |drawing| for_histogram.histogram(drawing.view))
+        .charts("box-plot", titles, move |drawing| Ok(for_boxes.box_plot(drawing.view)));
+    output.section("descriptives", "Descriptive statistics", Visibility::Open).ready(main);
+    output.section("more", "More statistics", Visibility::Folded).ready(more);
+    Ok(output)
+}
+
+struct Described {
+    sample: Sample,
+    columns: Vec<Column>,
+    groups: Option<(Column, Groups)>,
+}
+
+impl Described {
+    /// A column's present values in each group; without groups there is one.
+    fn split(&self, column: &Column) -> Vec<Vec<f64>> {
+        let Some((_, groups)) = &self.groups else { return vec![present(&self.sample, column)] };
+        let mut split = vec![Vec::new(); groups.labels.len()];
+        for (row, group) in self.sample.rows().zip(&groups.members) {
+            if let Some(group) = group.filter(|_| !column.values[row].is_nan()) {
+                split[group as usize].push(column.values[row]);
+            }
+        }
+        split
+    }
+
+    fn table(&self) -> Table {
+        let more = ["se", "variance", "mode", "range", "sum", "cv", "skewness", "kurtosis"];
+        let headings = MAIN.iter().chain(&more).map(|&key| match key {
+            "q1" => Heading::new(key, "Lower quartile", Format::Significant),
+            "q3" => Heading::new(key, "Upper quartile", Format::Significant),
+            "se" => Heading::new(key, "SE of mean", Format::Significant),
+            key => heading(key),
+        });
+        let corner = self
+            .groups
+            .as_ref()
+            .map_or("Column".into(), |(by, _)| format!("Column, {}", by.title()));
+        let mut table =
+            Table::new("descriptives", "Descriptive statistics", &corner, headings.collect());
+        for column in &self.columns {
+            for (index, values) in self.split(column).into_iter().enumerate() {
+                table.rows.push(match &self.groups {
+                    None => Row::new(&column.name, statistics(column, values, self.sample.len()))
+                        .labelled(column.title()),
+                    Some((_, groups)) => {
+                        let level = &groups.labels[index];
+                        Row::new(
+                            format!("{}[{level}]", column.name),
+                            statistics(column, values, groups.counts[index]),
+                        )
+                        .labelled(format!("{}, {level}", column.title()))
+                    }
+                });
+            }
+        }
+        table
+    }
+
+    fn histogram(&self, index: usize) -> Result<Chart> {
+        let column = &self.columns[index];
+        let values = present(&self.sample, column);
+        let summary = Summary::of(&values, None)
+            .ok_or_else(|| Error::new(format!("{} has no values to draw.", column.name)))?;
+        let histogram = Histogram::new(&values);
+        let normal =
+            summary.sd.filter(|&sd| sd > 0.0).map(|sd| histogram.normal_curve(summary.mean, sd));
+        let [min, max] = [summary.min, summary.max]
+            .map(|value| value_cell(column, Some(value)).show(Format::Significant));
+        let description = format!(
+            "A histogram of {}, from {min} to {max}, with a normal curve.",
+            count(values.len(), "value")
+        );
+        Ok(Chart::new(
+            format!("Histogram of {}", column.title()),
+            axis(column),
+            Axis::integer("Count"),
+        )
+        .describe(description)
+        .with(histogram.layer())
+        .with_all(normal))
+    }
+
+    fn box_plot(&self, index: usize) -> Chart {
+        let column = &self.columns[index];
+        let boxes: Vec<BoxPlot> = self
+            .split(column)
+            .into_iter()
+            .enumerate()
+            .filter_map(|(at, values)| BoxPlot::new(at as f64, values))
+            .collect();
+        let x = match &self.groups {
+            Some((by, groups)) => Axis::category(by.title(), &groups.labels),
+            None => Axis::category("", [column.title()]),
+        };
+        let medians: Vec<String> =
+            boxes.iter().map(|plot| significant(plot.quartiles[1], 4)).collect();
+        let description =
+            format!("Boxes span the middle half of the values. Median: {}.", list(&medians, "and"));
+        Chart::new(format!("Box plot of {}", column.title()), x, axis(column))
+            .describe(description)
+            .with(Layer::boxes(boxes))
+    }
+}
+
+fn axis(column: &Column) -> Axis {
+    match column.kind {
+        residua_data::Kind::Date | residua_data::Kind::DateTime => Axis::date(column.title()),
+        _ => Axis::number(column.title()),
+    }
+}
+
+/// The cells of one row, from the values present among `rows`.
+fn statistics(column: &Column, mut values: Vec<f64>, rows: usize) -> Vec<Cell> {
+    let summary = Summary::of(&values, None);
+    let shape = summary.map(|summary| summary.shape(&values, None)).unwrap_or_default();
+    let (mean, sd) = (summary.map(|summary| summary.mean), summary.and_then(|summary| summary.sd));
+    let (min, max) = summary.map(|summary| (summary.min, summary.max)).unzip();
+    let mode = mode(&values, None).filter(|&(_, count)| count > 1.0).map(|(value, _)| value);
+    let [q1, median, q3] = [0.25, 0.5, 0.75].map(|p| quantile_in_place(&mut values, p));
+    let (n, own) = (values.len(), |value| value_cell(column, value));
+    // A date's zero is arbitrary, so its sum and relative spread mean nothing.
+    let has_zero = !column.kind.is_temporal();
+    cells![
+        n,
+        rows - n,
+        own(mean),
+        sd,
+        own(min),
+        own(q1),
+        own(median),
+        own(q3),
+        own(max),
+        sd.map(|sd| sd / libm::sqrt(n as f64)),
+        sd.map(|sd| sd * sd),
+        own(mode),
+        max.zip(min).map(|(max, min)| max - min),
+        summary.filter(|_| has_zero).map(|summary| summary.sum),
+        sd.zip(mean).filter(|_| has_zero).map(|(sd, mean)| sd / mean),
+        shape.skewness,
+        shape.kurtosis,
+    ]
+}
