@@ -11,7 +11,7 @@ use crate::arguments::Run;
 
 pub fn script(arguments: &Run) -> Result<String> {
     let file = arguments.script.as_deref().map(bytes).transpose()?;
-    let file = file.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let file = file.map(|bytes| residua_data::decode_text(&bytes).into_owned());
     Ok(file.into_iter().chain(arguments.execute.iter().cloned()).collect::<Vec<_>>().join("\n"))
 }
 

@@ -42,7 +42,8 @@ impl Contingency {
     /// (count − expected) over its standard error, which is about normal under independence.
     pub fn adjusted_residual(&self, row: usize, column: usize) -> f64 {
         let expected = self.expected(row, column);
-        let rest = (1.0 - self.row_totals[row] / self.total) * (1.0 - self.column_totals[column] / self.total);
+        let rest = (1.0 - self.row_totals[row] / self.total)
+            * (1.0 - self.column_totals[column] / self.total);
         (self.counts[(row, column)] - expected) / sqrt(expected * rest)
     }
 

@@ -30,9 +30,15 @@ impl Reliability {
         let without = |(item, own): (&&[f64], &f64)| {
             let mut rest = total.clone();
             add_multiple(&mut rest, -1.0, item);
-            Item { item_rest: pearson(item, &rest, None), alpha_without: alpha(items.len() - 1, all - own, &rest) }
+            Item {
+                item_rest: pearson(item, &rest, None),
+                alpha_without: alpha(items.len() - 1, all - own, &rest),
+            }
         };
-        Some(Self { alpha: alpha(items.len(), all, &total)?, items: items.iter().zip(&variances).map(without).collect() })
+        Some(Self {
+            alpha: alpha(items.len(), all, &total)?,
+            items: items.iter().zip(&variances).map(without).collect(),
+        })
     }
 }
 
@@ -42,5 +48,6 @@ fn variance(values: &[f64]) -> Option<f64> {
 
 fn alpha(items: usize, item_variances: f64, total: &[f64]) -> Option<f64> {
     let k = items as f64;
-    Some(k / (k - 1.0) * (1.0 - item_variances / variance(total)?)).filter(|alpha| alpha.is_finite())
+    Some(k / (k - 1.0) * (1.0 - item_variances / variance(total)?))
+        .filter(|alpha| alpha.is_finite())
 }

@@ -16,7 +16,7 @@ pub static SPEC: Spec = Spec {
     role: Role::Data,
     menu: Menu::Data,
     slots: &[COLUMNS],
-    options: &[Group { title: Options, open: true, fields: &[REFERENCE] }],
+    options: &[Group { title: "Options", open: true, fields: &[REFERENCE] }],
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {

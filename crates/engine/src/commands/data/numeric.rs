@@ -20,7 +20,7 @@ pub static SPEC: Spec = Spec {
     role: Role::Data,
     menu: Menu::Data,
     slots: &[COLUMNS],
-    options: &[Group { title: Options, open: true, fields: &[SCORES] }],
+    options: &[Group { title: "Options", open: true, fields: &[SCORES] }],
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {

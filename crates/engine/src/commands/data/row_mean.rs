@@ -24,7 +24,7 @@ pub static SPEC: Spec = Spec {
     role: Role::Data,
     menu: Menu::Data,
     slots: &[NAME, ITEMS.after(&["="])],
-    options: &[Group { title: Options, open: true, fields: &[LEAST] }],
+    options: &[Group { title: "Options", open: true, fields: &[LEAST] }],
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {

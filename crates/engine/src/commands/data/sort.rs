@@ -18,7 +18,7 @@ pub static SPEC: Spec = Spec {
     role: Role::Data,
     menu: Menu::Data,
     slots: &[COLUMNS],
-    options: &[Group { title: Options, open: true, fields: &[DESCENDING] }],
+    options: &[Group { title: "Options", open: true, fields: &[DESCENDING] }],
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {

@@ -45,7 +45,7 @@ pub static SPEC: Spec = Spec {
     role: Role::Summary,
     menu: Menu::Describe,
     slots: &[COLUMNS, GIVEN],
-    options: &[Group { title: Options, open: true, fields: &[METHOD, COVARIANCES] }],
+    options: &[Group { title: "Options", open: true, fields: &[METHOD, COVARIANCES] }],
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {

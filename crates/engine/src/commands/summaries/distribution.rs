@@ -51,7 +51,7 @@ pub static SPEC: Spec = Spec {
     menu: Menu::Teaching,
     slots: &[FAMILY],
     options: &[Group {
-        title: Options,
+        title: "Options",
         open: true,
         fields: &[VALUE, AREA, TAIL, DF, DF2, MEAN, SD],
     }],
