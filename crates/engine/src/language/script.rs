@@ -118,8 +118,14 @@ impl Tokens<'_> {
         let spec = command.spec();
         let later = spec.slots.iter().skip_while(|other| other.key != slot.key).skip(1);
         let equals_follows = later.clone().any(|other| other.leads.contains(&"="));
+        let rules_follow = later
+            .clone()
+            .any(|other| matches!(other.kind, Kind::Custom(_)) && other.leads.is_empty());
         let others = spec.slots.iter().filter(|other| !other.required).chain(later);
         self.stop_words = others.flat_map(|other| other.leads).chain([&OPTIONS]).copied().collect();
+        if rules_follow {
+            self.stop_words.push("(");
+        }
         self.stops_at_option = !spec.needs_options_word() && !equals_follows;
         if matches!(slot.kind, Kind::Flag) {
             command.put(slot, Some(Value::Flag(true)));
