@@ -48,3 +48,9 @@ pub const UNSCALED_WEIGHTS: Field = Field::switch("RAWWT", "Leave the weights un
     .help("Uses WT as given, as R and SPSS do. This changes the standard error of estimate, not the coefficients.");
 pub const ZERO_CONSTANT: Field = Field::switch("CZ", "Force the constant to zero")
     .help("Fits through the origin. R² is then measured about zero, and cannot be compared with the usual one.");
+pub const SAVE_AS: Field = Field::option("AS", "Begin saved columns' names with", Kind::NewName)
+    .help("AS=first saves first_predicted and first_residual, which keeps several models' columns apart.");
+pub const AUTOCORRELATIONS: Field = Field::switch("AC", "Residual autocorrelations")
+    .help("For data in time order: the correlation of each residual with earlier ones.");
+pub const EXPANDING_LIMITS: Field = Field::switch("EX", "Expanding limits")
+    .help("Widens the autocorrelations' limits with the lag, by Bartlett's formula.");

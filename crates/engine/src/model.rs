@@ -5,12 +5,15 @@ use std::any::Any;
 use residua_data::{Column, Table};
 use residua_report::Expr;
 
-use crate::Result;
+use crate::{Result, Sample};
 
 /// A command that needs more than this downcasts to the model's own type.
 pub trait Model: Any {
     /// What is predicted, in the units of [`Model::predict`].
     fn response(&self) -> Expr;
+
+    /// The rows that were fitted.
+    fn sample(&self) -> &Sample;
 
     /// The columns that a prediction needs, holding the rows that were fitted.
     fn inputs(&self) -> &[Column];
