@@ -143,7 +143,7 @@ fn is_digit_or_mark(c: char) -> bool {
 }
 
 /// Full-width digits, typographic dashes and narrow spaces as their ASCII likenesses.
-fn plain_characters(text: &str) -> Cow<'_, str> {
+pub(crate) fn plain_characters(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {
         return text.into();
     }

@@ -99,6 +99,8 @@ fn names() {
         ("m,m,,m_2\n1,2,3,4\n", "m=1 m_3=2 V3=3 m_2=4", "m in column 2"),
         ("land,2019,2020\na,1,2\nb,3,4\n", "land=a|b 2019=1|3 2020=2|4", "--header no"),
         ("2019,5\n2020,6\n", "V1=2019|2020 V2=5|6", "--header yes"),
+        ("x,y\n-,-\n1,2\n2,4\n3,5.5\n", XY, "units"),
+        ("a;p\n0,5;$1,250\n", "a=0.5 p=1250", "ambiguous"),
         ("x,y\ns,m\n1,2\n2,4\n3,5.5\n", XY, "units"),
         (
             ",Before,,After,\nid,a,b,a,b\n1,2,3,4,5\n",

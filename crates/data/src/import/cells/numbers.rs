@@ -83,11 +83,14 @@ pub(super) fn read(cells: &Cells, clues: Clues, account: &mut Account) -> Column
 /// The mark for a column that shows none of its own, all its cells being like `1,234` or `1.234`.
 fn settle(name: &str, cell: &str, numeral: &Numeral, clues: Clues, account: &mut Account) -> Mark {
     let has_comma = cell.contains(',');
+    let is_money = !["", "%"].contains(&numeral.unit);
     let mark = match (clues.separator, clues.mark) {
         (Some(b','), _) if !has_comma => return Mark::Point,
         (_, Some(Mark::Point)) if !has_comma || clues.separator == Some(b',') => {
             return Mark::Point;
         }
+        // A price such as $1,250 seldom has three decimals.
+        _ if is_money && has_comma => Mark::Point,
         (_, Some(Mark::Comma)) if has_comma => return Mark::Comma,
         (_, Some(mark)) => mark,
         (Some(b';'), None) if has_comma => Mark::Comma,

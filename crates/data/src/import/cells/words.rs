@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Account, Cells, Fix, counted, is_missing_word, listed, quoted};
+use crate::number::plain_characters;
 use crate::{Column, Kind, Level};
 
 /// Text with each accent joined to its letter; macOS stores them apart, and they look the same.
@@ -94,7 +95,7 @@ fn merge_similar(name: &str, spellings: &[Spelling], account: &mut Account) -> V
     if !merged.is_empty() {
         account.took("levels", "merge");
         let text = format!(
-            "In {name}, words that differ only in case or spacing are one level: {}.",
+            "In {name}, words that differ only in case, spacing or a final point are one level: {}.",
             listed(merged.iter().cloned(), merged.len())
         );
         account.note(text, Some(Fix::option("Keep them apart", "levels", "exact")));
@@ -110,10 +111,10 @@ fn merge_similar(name: &str, spellings: &[Spelling], account: &mut Account) -> V
     standard
 }
 
-/// Lower case without spaces, except that one stays between digits: "1 2" is not "12".
+/// Lower case without a final point or spaces, except that one stays between digits: "1 2" is not "12".
 fn folded(text: &str) -> String {
     let mut key = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
+    for word in plain_characters(text).trim_end_matches('.').split_whitespace() {
         if key.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
             key.push(' ');
         }

@@ -108,8 +108,9 @@ fn first_footnote(tail: &[Record], shape: &Shape) -> usize {
         let prose = first.starts_with(['*', '#', '†', '©', '`'])
             || first.contains(':')
             || first.split(' ').count() > 4;
-        let misplaced =
-            values == 0 && shape.classes.get(column).is_none_or(|class| *class != Class::Word);
+        let misplaced = values == 0
+            && (record.filled().count() == 1 || !shape.spans(record))
+            && shape.classes.get(column).is_none_or(|class| *class != Class::Word);
         // A lone word under one column of numbers is a stray.
         let stray = shape.width == 1 && !apart && !prose;
         is_total(index)

@@ -17,7 +17,7 @@ pub(super) struct Header {
     pub body: usize,
 }
 
-pub(super) fn find(text: &str, records: &[Record], shape: &Shape, account: &mut Account) -> Header {
+pub(super) fn find(file: &str, records: &[Record], shape: &Shape, account: &mut Account) -> Header {
     let skipped = account.options.get("skip").is_some();
     let first_row = records
         .iter()
@@ -30,7 +30,7 @@ pub(super) fn find(text: &str, records: &[Record], shape: &Shape, account: &mut 
     let chosen = account.options.get("header").map(|choice| choice == "yes");
     let named = chosen.unwrap_or_else(|| top < data || is_names(first, below(), shape));
 
-    let lines_above = line_number(text, first.span.start) - 1;
+    let lines_above = line_number(file, first.span.start) - 1;
     account.took("skip", lines_above);
     account.took("header", if named { "yes" } else { "no" });
     let titles: Vec<&Record> = records[..top]
@@ -86,7 +86,7 @@ pub(super) fn find(text: &str, records: &[Record], shape: &Shape, account: &mut 
     width = width.max(names.len());
     names.resize(width, String::new());
 
-    let captions = records[top + 1..data.max(top + 1)]
+    let captions = records[top + 1..data.max(top + 2).min(records.len())]
         .iter()
         .take(2)
         .take_while(|record| is_captions(record, shape))
@@ -97,7 +97,14 @@ pub(super) fn find(text: &str, records: &[Record], shape: &Shape, account: &mut 
             counted(captions, "row"),
             quoted(&records[top + 1].phrase())
         );
-        account.note(text, None);
+        account.note(
+            text,
+            Some(Fix::option(
+                "Use it as the names",
+                "skip",
+                line_number(file, records[top + 1].span.start) - 1,
+            )),
+        );
     }
     let body = top + 1 + captions;
     let captions = records[top + 1..body]
@@ -251,8 +258,9 @@ fn is_captions(record: &Record, shape: &Shape) -> bool {
     let bracketed = texts.iter().all(|cell| cell.starts_with(['(', '[']));
     let unnamed = (0..shape.width)
         .all(|column| shape.classes[column].is_value() || record.class(column) != Class::Word);
+    let dashes = texts.len() == 1 && texts.contains("-") && unnamed && shape.width > 1;
     record.filler.is_none()
         && values == 0
-        && words > 0
+        && (words > 0 || dashes)
         && (texts.len() > 1 || bracketed || (unnamed && shape.width > 1))
 }
