@@ -31,7 +31,9 @@ pub fn describe(column: &Column, weights: Option<&[f64]>) -> Row {
                 }
                 _ => value.into(),
             };
-            let mode = summary::mode(values, weights).map(|(value, _)| value);
+            let mode = summary::mode(values, weights)
+                .filter(|(_, count)| *count > 1.0)
+                .map(|(value, _)| value);
             let mut cells = vec![
                 of.n.into(),
                 place(Some(of.mean)),

@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Account, ImportError};
 
 pub(super) fn text<'a>(
-    name: &str,
     bytes: &'a [u8],
     account: &mut Account,
 ) -> Result<Cow<'a, str>, ImportError> {
@@ -21,7 +22,6 @@ pub(super) fn text<'a>(
         );
         account.note(text, None);
     }
-    refuse_other_formats(name, &text)?;
     if damaged {
         account.note(
             format!(
@@ -74,31 +74,7 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
     detector.guess(None, Utf8Detection::Allow)
 }
 
-fn refuse_other_formats(name: &str, text: &str) -> Result<(), ImportError> {
-    let start: String = text.trim_start().chars().take(2000).collect::<String>().to_lowercase();
-    let controls = start.chars().filter(|c| c.is_control() && !c.is_whitespace()).count();
-    let squeezed: String = start.split_whitespace().collect();
-    let what = if start.starts_with("%pdf") {
-        "a PDF document"
-    } else if ["<!doctype", "<html", "<?xml", "<table"].iter().any(|tag| start.starts_with(tag)) {
-        "a web page or XML"
-    } else if ["{\"", "[{", "[["].iter().any(|opening| squeezed.starts_with(opening)) {
-        "JSON"
-    } else if start.starts_with("{\\rtf") {
-        "formatted text (RTF)"
-    } else if controls > 3 && controls * 25 > start.len() {
-        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension).to_lowercase();
-        if ["csv", "txt", "tsv", "dat"].contains(&extension.as_str()) && start.contains('\0') {
-            let error = ImportError::new(
-                "The file is not text, or is in an encoding that it does not declare.",
-            );
-            return Err(error.offering("Try UTF-16", "encoding", "UTF-16LE"));
-        }
-        "neither text nor a known format"
-    } else {
-        return Ok(());
-    };
-    Err(ImportError::new(format!(
-        "The file is {what}. Residua reads delimited text (CSV), XLSX, XLS, ODS, SPSS and Stata files, and pasted cells."
-    )))
+/// Text with each accent joined to its letter; macOS stores them apart, and they look the same.
+pub(super) fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.nfc().collect() }
 }

@@ -2,7 +2,9 @@
 
 mod account;
 mod cells;
+#[cfg_attr(not(feature = "encodings"), path = "decode_utf8.rs")]
 mod decode;
+mod foreign;
 #[cfg(any(feature = "spss", feature = "stata"))]
 mod labelled;
 mod names;
@@ -20,14 +22,16 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "encodings")]
 pub use decode::decode_text;
 pub use options::{IMPORT_OPTIONS, ImportOption, ImportOptions};
+pub use text::pasted_cells;
 
 use crate::{Table, limits};
 use account::Account;
 pub(crate) use cells::{case_may_matter, is_missing_number};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Import {
     pub table: Table,
     pub reading: Reading,
@@ -94,6 +98,8 @@ impl fmt::Display for Fix {
     }
 }
 
+const NO_READER: &str = "The readers for this kind of file are not loaded.";
+
 /// Why a file was refused.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ImportError {
@@ -105,6 +111,16 @@ pub struct ImportError {
 impl ImportError {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), fix: None }
+    }
+
+    #[cfg(not(all(feature = "spreadsheets", feature = "spss", feature = "stata")))]
+    fn no_reader() -> Self {
+        Self::new(NO_READER)
+    }
+
+    /// Whether a build with the feature `all-formats` might read the file.
+    pub fn needs_all_formats(&self) -> bool {
+        self.message == NO_READER
     }
 
     fn offering(self, label: &str, key: &str, value: impl ToString) -> Self {
@@ -123,7 +139,7 @@ impl std::error::Error for ImportError {}
 
 /// A family of files with one reader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+enum Format {
     Text,
     Spreadsheet,
     Spss,
@@ -132,7 +148,7 @@ pub enum Format {
 
 impl Format {
     /// Tells the format from a file's first four bytes or more, whatever its name claims.
-    pub fn of(bytes: &[u8]) -> Format {
+    fn of(bytes: &[u8]) -> Format {
         match bytes {
             [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => Format::Spreadsheet,
             [b'$', b'F', b'L', b'2' | b'3', ..] => Format::Spss,
@@ -157,7 +173,11 @@ pub fn import(name: &str, bytes: &[u8], options: &ImportOptions) -> Result<Impor
     check_file_size(bytes.len() as u64)?;
     let mut account = Account::new(options);
     let columns = match Format::of(bytes) {
-        Format::Text => text::read(&decode::text(name, bytes, &mut account)?, &mut account)?,
+        Format::Text => {
+            let text = decode::text(bytes, &mut account)?;
+            foreign::refuse(name, &text)?;
+            text::read(&text, &mut account)?
+        }
         #[cfg(feature = "spreadsheets")]
         Format::Spreadsheet => spreadsheet::read(bytes, &mut account)?,
         #[cfg(feature = "spss")]
@@ -165,11 +185,7 @@ pub fn import(name: &str, bytes: &[u8], options: &ImportOptions) -> Result<Impor
         #[cfg(feature = "stata")]
         Format::Stata => stata::read(bytes, &mut account)?,
         #[cfg(not(all(feature = "spreadsheets", feature = "spss", feature = "stata")))]
-        format => {
-            return Err(ImportError::new(format!(
-                "This build has no reader for {format:?} files."
-            )));
-        }
+        _ => return Err(ImportError::no_reader()),
     };
     let table = Table::new(columns);
     if table.row_count() == 0 {

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Account;
 use super::account::listed;
-use super::cells::composed;
+use super::decode::composed;
 
 /// Blank names become `V` and the column's number; repeated ones get `_2`, `_3`, ….
 pub(super) fn usable(written: &[&str], account: &mut Account) -> Vec<String> {

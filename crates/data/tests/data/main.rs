@@ -2,7 +2,7 @@
 
 mod cells;
 mod edits;
-#[cfg(all(feature = "spreadsheets", feature = "spss", feature = "stata"))]
+
 mod formats;
 mod layouts;
 mod properties;

@@ -9,7 +9,6 @@ use std::collections::HashSet;
 
 pub(super) use numbers::loses_digits;
 pub(crate) use words::case_may_matter;
-pub(super) use words::composed;
 
 use super::account::{EXAMPLES, counted, listed, quote_name, quoted};
 use super::{Account, Fix};

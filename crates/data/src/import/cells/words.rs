@@ -3,16 +3,10 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::{Account, Cells, Fix, counted, is_missing_word, listed, quoted};
+use crate::import::decode::composed;
 use crate::number::plain_characters;
 use crate::{Column, Kind, Level};
-
-/// Text with each accent joined to its letter; macOS stores them apart, and they look the same.
-pub(in crate::import) fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() { text.into() } else { text.nfc().collect() }
-}
 
 struct Spelling<'a> {
     text: Cow<'a, str>,

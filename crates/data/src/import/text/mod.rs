@@ -238,3 +238,11 @@ fn label(name: &str, caption: &str) -> Option<String> {
         if unit.chars().count() <= 12 { format!("{name} ({unit})") } else { caption.into() };
     (!cells::is_missing_number(unit) && caption != name).then_some(label)
 }
+
+/// The rows of a range copied from a spreadsheet, as written: no row is taken as names or left out.
+pub fn pasted_cells(text: &str) -> Vec<Vec<String>> {
+    let dialect = Dialect { separator: Separator::Byte(b'\t'), quote: Some(b'"') };
+    let mut scanner = Scanner { text, at: 0, dialect };
+    std::iter::from_fn(|| Some(scanner.record()?.cells.into_iter().map(String::from).collect()))
+        .collect()
+}

@@ -7,13 +7,13 @@ use residua_chart::{Axis, Chart, Layer, Scatter};
 use residua_core::correlation;
 use residua_core::summary::{ranks, sd};
 use residua_data::Column;
-use residua_report::{Cell, Format, Heading, Heat, Matrix, Note, Row, Table, Visibility, cells};
+use residua_report::{Cell, Format, Heading, Layout, Note, Table, Visibility, cells};
 
 use super::{numeric_columns, numeric_columns_or_all};
 use crate::language::{Accepts, Choice, Field, Group, Kind, Menu, Role, Spec};
 use crate::vocabulary::{heading, headings};
 use crate::words::list;
-use crate::{Context, Drawing, Error, Output, Result, Sample};
+use crate::{Context, Drawing, Error, Output, Result, Sample, tables};
 
 const MAX_COLUMNS: usize = 500;
 const MOST_SCATTERED: usize = 8;
@@ -204,15 +204,14 @@ impl Pairs {
         let size = columns.len();
         let mut headings = headings(&["r", "n", "t", "p"]);
         headings[2].help = "The test of r against zero.".into();
-        let rows = places(size).map(|place| pair_row(columns, place, self.cells(place)));
-        if size == 2 {
-            return Table::new(key, title, "Pair", headings).with_rows(rows);
+        let is_even = size > 2 && places(size).all(|place| self.n[place] == self.n[(0, 1)]);
+        (headings[1].hidden, headings[2].hidden) = (is_even, size > 2);
+        let mut table =
+            pair_table(key, title, columns, headings, |i, j| (i != j).then(|| self.cells((i, j))));
+        if let [a, b] = columns {
+            table.layout = Layout::Rows;
+            table.rows[0].label = Some(format!("{} with {}", a.title(), b.title()));
         }
-        let is_even = places(size).all(|place| self.n[place] == self.n[(0, 1)]);
-        (headings[1].hidden, headings[2].hidden) = (is_even, true);
-        let table = Table::new(key, title, "", headings)
-            .with_rows(rows)
-            .with_matrix(matrix(columns, Heat::Diverging));
         if is_even { table.with_footnote(format!("n = {}.", self.n[(0, 1)])) } else { table }
     }
 
@@ -230,32 +229,33 @@ impl Pairs {
     }
 }
 
-fn pair_row(columns: &[Column], (i, j): (usize, usize), cells: Vec<Cell>) -> Row {
-    let (a, b) = (&columns[i], &columns[j]);
-    Row::new(format!("{}|{}", a.name, b.name), cells)
-        .labelled(format!("{} with {}", a.title(), b.title()))
-        .at(i, j)
-}
-
-fn matrix(columns: &[Column], heat: Heat) -> Matrix {
-    let labels: Vec<String> = columns.iter().map(|column| column.title().into()).collect();
-    Matrix { row_labels: labels.clone(), column_labels: labels, shown: 0, symmetric: true, heat }
+/// A matrix keyed by the columns' names, and shown with their labels.
+fn pair_table(
+    key: &str,
+    title: &str,
+    columns: &[Column],
+    headings: Vec<Heading>,
+    cells: impl Fn(usize, usize) -> Option<Vec<Cell>>,
+) -> Table {
+    let names: Vec<String> = columns.iter().map(|column| column.name.clone()).collect();
+    let mut table = tables::pairs(key, title, &names, headings, cells);
+    if let Layout::Matrix(matrix) = &mut table.layout {
+        matrix.row_labels = columns.iter().map(|column| column.title().into()).collect();
+        matrix.column_labels.clone_from(&matrix.row_labels);
+    }
+    table
 }
 
 fn covariances(columns: &[Column]) -> Table {
-    let row = |(i, j): (usize, usize)| {
-        let (x, y) = both(&columns[i], &columns[j]);
-        let r = correlation::pearson(&x, &y, None).unwrap_or(0.0);
-        pair_row(columns, (i, j), cells![sd(&x).zip(sd(&y)).map(|(a, b)| r * a * b), x.len()])
-    };
-    let size = columns.len();
     let headings = vec![
         Heading::new("value", "Covariance", Format::Significant),
         heading("n").hidden_if(true),
     ];
-    Table::new("covariances", "Covariances", "", headings)
-        .with_rows((0..size).flat_map(|i| (i..size).map(move |j| (i, j))).map(row))
-        .with_matrix(matrix(columns, Heat::None))
+    pair_table("covariances", "Covariances", columns, headings, |i, j| {
+        let (x, y) = both(&columns[i], &columns[j]);
+        let r = correlation::pearson(&x, &y, None).unwrap_or(0.0);
+        Some(cells![sd(&x).zip(sd(&y)).map(|(a, b)| r * a * b), x.len()])
+    })
 }
 
 fn scatter(columns: &[Column], sample: &Sample, drawing: Drawing) -> Chart {

@@ -3,19 +3,20 @@
 use std::rc::Rc;
 
 use residua_chart::{Axis, BoxPlot, Chart, Histogram, Layer};
-use residua_core::summary::{Summary, mode, quantile_in_place};
+use residua_core::summary::{Summary, quantile_in_place, sd};
 use residua_data::Column;
-use residua_report::{Cell, Format, Heading, Note, Row, Table, Visibility, cells, significant};
+use residua_report::{Format, Heading, Note, Row, Table, Visibility, cells, significant};
 
 use super::{Groups, numeric_columns_or_all, present, value_cell};
 use crate::language::{Accepts, Field, Kind, Menu, Role, Spec};
 use crate::vocabulary::heading;
 use crate::words::{count, list};
-use crate::{Context, Error, Output, Result, Sample};
+use crate::{Context, Error, Output, Result, Sample, tables};
 
 const MAX_GROUPS: usize = 200;
 /// The statistics of the first table; the others are in a second, so that neither is too wide to read.
 const MAIN: [&str; 9] = ["n", "n_missing", "mean", "sd", "min", "q1", "median", "q3", "max"];
+const MORE: [&str; 8] = ["se", "variance", "mode", "range", "sum", "cv", "skewness", "kurtosis"];
 
 pub const COLUMNS: Field = Field::option("columns", "Columns", Kind::Columns(Accepts::Numeric))
     .help("Every column of numbers if left empty.");
@@ -67,16 +68,9 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     }
     let data = Rc::new(Described { sample, columns, groups: by.zip(groups) });
     let all = data.table();
-    let (mut main, mut more) =
-        (all.clone(), Table::new("more_descriptives", "More statistics", &all.corner, Vec::new()));
-    let is_more = |heading: &Heading| !MAIN.contains(&heading.key.as_str());
-    main.headings.iter_mut().for_each(|heading| heading.hidden = is_more(heading));
-    more.headings = all.headings[MAIN.len()..].to_vec();
-    more.rows = all
-        .rows
-        .into_iter()
-        .map(|row| Row { cells: row.cells[MAIN.len()..].to_vec(), ..row })
-        .collect();
+    let more =
+        Table::new("more_descriptives", "More statistics", &all.corner, all.headings.clone());
+    let (more, main) = (showing(more.with_rows(all.rows.clone()), &MORE), showing(all, &MAIN));
 
     let (for_histogram, for_boxes) = (data.clone(), data);
     output
@@ -108,31 +102,21 @@ impl Described {
     }
 
     fn table(&self) -> Table {
-        let more = ["se", "variance", "mode", "range", "sum", "cv", "skewness", "kurtosis"];
-        let headings = MAIN.iter().chain(&more).map(|&key| match key {
-            "q1" => Heading::new(key, "Lower quartile", Format::Significant),
-            "q3" => Heading::new(key, "Upper quartile", Format::Significant),
-            "se" => Heading::new(key, "SE of mean", Format::Significant),
-            key => heading(key),
-        });
-        let corner = self
-            .groups
-            .as_ref()
-            .map_or("Column".into(), |(by, _)| format!("Column, {}", by.title()));
-        let mut table =
-            Table::new("descriptives", "Descriptive statistics", &corner, headings.collect());
+        let mut table = tables::descriptives();
+        let extra = [("q1", "Q1"), ("q3", "Q3"), ("se", "SE of mean")]
+            .map(|(key, label)| Heading::new(key, label, Format::Significant));
+        table.headings.extend([heading("n_missing")].into_iter().chain(extra));
         for column in &self.columns {
             for (index, values) in self.split(column).into_iter().enumerate() {
                 table.rows.push(match &self.groups {
-                    None => Row::new(&column.name, statistics(column, values, self.sample.len()))
-                        .labelled(column.title()),
+                    None => statistics(column, values, self.sample.len()),
                     Some((_, groups)) => {
-                        let level = &groups.labels[index];
-                        Row::new(
-                            format!("{}[{level}]", column.name),
+                        let (level, row) = (
+                            &groups.labels[index],
                             statistics(column, values, groups.counts[index]),
-                        )
-                        .labelled(format!("{}, {level}", column.title()))
+                        );
+                        Row { key: format!("{}[{level}]", column.name), ..row }
+                            .labelled(format!("{}, {level}", column.title()))
                     }
                 });
             }
@@ -193,34 +177,27 @@ fn axis(column: &Column) -> Axis {
     }
 }
 
-/// The cells of one row, from the values present among `rows`.
-fn statistics(column: &Column, mut values: Vec<f64>, rows: usize) -> Vec<Cell> {
-    let summary = Summary::of(&values, None);
-    let shape = summary.map(|summary| summary.shape(&values, None)).unwrap_or_default();
-    let (mean, sd) = (summary.map(|summary| summary.mean), summary.and_then(|summary| summary.sd));
-    let (min, max) = summary.map(|summary| (summary.min, summary.max)).unzip();
-    let mode = mode(&values, None).filter(|&(_, count)| count > 1.0).map(|(value, _)| value);
-    let [q1, median, q3] = [0.25, 0.5, 0.75].map(|p| quantile_in_place(&mut values, p));
-    let (n, own) = (values.len(), |value| value_cell(column, value));
-    // A date's zero is arbitrary, so its sum and relative spread mean nothing.
-    let has_zero = !column.kind.is_temporal();
-    cells![
-        n,
-        rows - n,
-        own(mean),
-        sd,
-        own(min),
-        own(q1),
-        own(median),
-        own(q3),
-        own(max),
-        sd.map(|sd| sd / libm::sqrt(n as f64)),
-        sd.map(|sd| sd * sd),
-        own(mode),
-        max.zip(min).map(|(max, min)| max - min),
-        summary.filter(|_| has_zero).map(|summary| summary.sum),
-        sd.zip(mean).filter(|_| has_zero).map(|(sd, mean)| sd / mean),
-        shape.skewness,
-        shape.kurtosis,
-    ]
+/// The shared statistics, then the missing count, the quartiles and the mean's standard error.
+fn statistics(column: &Column, values: Vec<f64>, rows: usize) -> Row {
+    let present = Column { values: Rc::new(values), ..column.clone() };
+    let mut row = tables::describe(&present, None);
+    let (n, mut values) = (present.len(), Rc::unwrap_or_clone(present.values));
+    let se = sd(&values).map(|sd| sd / libm::sqrt(n as f64));
+    let [q1, q3] = [0.25, 0.75].map(|p| value_cell(column, quantile_in_place(&mut values, p)));
+    row.cells.extend(cells![rows - n, q1, q3, se]);
+    row
+}
+
+/// The table with its columns in the order of `keys`, and the others after them, hidden.
+fn showing(mut table: Table, keys: &[&str]) -> Table {
+    let place = |heading: &Heading| keys.iter().position(|key| *key == heading.key);
+    let mut order: Vec<usize> = (0..table.headings.len()).collect();
+    order.sort_by_key(|&index| place(&table.headings[index]).unwrap_or(keys.len()));
+    let headings = order.iter().map(|&index| &table.headings[index]);
+    table.headings =
+        headings.map(|heading| heading.clone().hidden_if(place(heading).is_none())).collect();
+    for row in &mut table.rows {
+        row.cells = order.iter().map(|&index| row.cells[index].clone()).collect();
+    }
+    table
 }
