@@ -13,6 +13,8 @@ pub const BISQUARE_LIMIT: f64 = 4.685;
 /// The median of |z| for a standard normal z, to the customary four digits.
 const NORMAL_MEDIAN: f64 = 0.6745;
 const TOLERANCE: f64 = 1e-10;
+/// Below this change the weights barely move from round to round.
+const SETTLED: f64 = 1e-2;
 const MAX_ROUNDS: usize = 1000;
 
 #[derive(Clone, Debug)]
@@ -55,6 +57,7 @@ impl Robust {
             converged: false,
         };
         let mut scratch = Vec::new();
+        let (mut change, mut refit) = (f64::INFINITY, true);
         while !state.converged && state.rounds < MAX_ROUNDS {
             scratch.clear();
             scratch.extend(state.residuals.iter().zip(&roots).map(|(e, root)| (e * root).abs()));
@@ -69,8 +72,13 @@ impl Robust {
                 state.converged = true;
                 return Ok(state);
             }
-            let change = state.reweight(design, &roots, &mut scratch)?;
-            state.converged = change <= TOLERANCE;
+            let previous = core::mem::replace(
+                &mut change,
+                state.reweight(design, &roots, &mut scratch, refit)?,
+            );
+            state.converged = refit && change <= TOLERANCE;
+            // Settled weights can reuse the last factorisation; the final round is a full fit.
+            refit = !(TOLERANCE..SETTLED.min(previous)).contains(&change);
             progress((log(change) / log(TOLERANCE)).clamp(0.0, 1.0));
         }
         state.sigma = state.effective_sigma(&roots, frequencies);
@@ -84,6 +92,7 @@ impl Robust {
         design: &Design,
         roots: &[f64],
         combined: &mut Vec<f64>,
+        refit: bool,
     ) -> Result<f64, FitError> {
         let over_limit = 1.0 / (BISQUARE_LIMIT * self.scale);
         for ((weight, e), root) in self.weights.iter_mut().zip(&self.residuals).zip(roots) {
@@ -94,8 +103,14 @@ impl Robust {
         if let Some(prior) = design.weights {
             combined.iter_mut().zip(prior).for_each(|(weight, prior)| *weight *= prior);
         }
-        self.fit = design.clone().weighted(Some(combined)).fit()?;
-        let previous = core::mem::replace(&mut self.residuals, self.fit.residuals(design));
+        let weighted = design.clone().weighted(Some(combined));
+        let previous = self.residuals.clone();
+        if refit {
+            self.fit = weighted.fit()?;
+            self.residuals = self.fit.residuals(design);
+        } else {
+            self.fit.correct_residuals(&weighted, &mut self.residuals);
+        }
         let (mut moved, mut size) = (0.0, 0.0);
         for ((old, new), weight) in previous.iter().zip(&self.residuals).zip(&*combined) {
             let (step, old) = ((old - new) * over_limit, old * over_limit);

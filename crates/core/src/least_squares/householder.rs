@@ -159,23 +159,55 @@ fn apply_panel<T: Real>(
             overlaps[i][j] = T::dot(panel[i], panel[j]);
         }
     }
-    for (column, entries) in columns.iter_mut().zip(triangle) {
-        let mut factors = panel_products(panel, column);
+    let factors = |mut factors: [T; PANEL], entries: &mut [Double]| {
         for i in 0..PANEL {
             // The product with the column as the earlier reflections would have left it.
             let product =
                 (0..i).fold(factors[i], |product, j| product - overlaps[i][j] * factors[j]);
             factors[i] = reflections[i].apply(&mut entries[first_row + i], product);
         }
-        let [a, b, c, d] = panel.map(|v| &v[..column.len()]);
-        for (row, value) in column.iter_mut().enumerate() {
-            *value = *value
-                - ((factors[0] * a[row] + factors[1] * b[row])
-                    + (factors[2] * c[row] + factors[3] * d[row]));
+        factors
+    };
+    // Two columns at a time halve the loads of the panel, which are what limits the speed.
+    let (pairs, odd) = columns.as_chunks_mut::<2>();
+    let (pair_entries, odd_entries) = triangle.as_chunks_mut::<2>();
+    for ([left, right], [left_entries, right_entries]) in pairs.iter_mut().zip(pair_entries) {
+        let [on_left, on_right] = [panel_products(panel, left), panel_products(panel, right)];
+        subtract_panel(
+            panel,
+            [factors(on_left, left_entries), factors(on_right, right_entries)],
+            left,
+            right,
+        );
+    }
+    if let ([column], [entries]) = (odd, odd_entries) {
+        for (factor, v) in factors(panel.map(|v| T::dot(v, column)), entries).into_iter().zip(panel)
+        {
+            subtract_multiple(column, factor, v);
         }
     }
 }
 
+// This loop and the next measured faster in WebAssembly as functions of their own.
+#[inline(never)]
+fn subtract_panel<T: Real>(
+    panel: [&[T]; PANEL],
+    factors: [[T; PANEL]; 2],
+    left: &mut [T],
+    right: &mut [T],
+) {
+    let [a, b, c, d] = panel.map(|v| &v[..left.len()]);
+    let right = &mut right[..left.len()];
+    for row in 0..left.len() {
+        let combined =
+            |f: [T; PANEL]| (f[0] * a[row] + f[1] * b[row]) + (f[2] * c[row] + f[3] * d[row]);
+        let (for_left, for_right) = (combined(factors[0]), combined(factors[1]));
+        left[row] = left[row] - for_left;
+        right[row] = right[row] - for_right;
+    }
+}
+
+#[inline(never)]
 fn panel_products<T: Real>(panel: [&[T]; PANEL], column: &[T]) -> [T; PANEL] {
     let (groups, rest) = column.as_chunks::<4>();
     let grouped = panel.map(|v| &v.as_chunks::<4>().0[..groups.len()]);

@@ -5,8 +5,9 @@
 use super::design::{Column, Design};
 use super::fit::Fit;
 use super::householder::{Real, blocks, length, narrowed, subtract_multiple};
+use super::solve::Solution;
 use crate::double::Double;
-use crate::vector::{dot, norm};
+use crate::vector::{add_multiple, dot, norm};
 use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -90,6 +91,36 @@ impl Fit {
 
     fn column_of<'a>(&self, design: &Design<'a>, coefficient: usize) -> Option<Column<'a>> {
         coefficient.checked_sub(usize::from(self.intercept)).map(|index| design.columns[index])
+    }
+
+    /// Subtracts from `residuals` the change in the fitted values that takes them towards the
+    /// solution for the design's weights: X·(XᵀWX)⁻¹·XᵀW′e, with W the weights that were fitted and
+    /// W′ the design's. If the two are close, this does nearly what refitting would, at far less cost.
+    pub(crate) fn correct_residuals(&self, design: &Design, residuals: &mut [f64]) {
+        let Solution { kept, inverse, .. } = &self.solution;
+        let scale = self.solution.response_units().scale;
+        let (mut pulls, mut column): (Vec<f64>, Vec<f64>) = (Vec::new(), Vec::new());
+        let mut gradient = vec![Double::ZERO; kept.len()];
+        for span in blocks(design.rows()) {
+            pulls.clear();
+            pulls.extend(
+                span.clone().map(|row| residuals[row] * scale * self.scaled_weight(design, row)),
+            );
+            for (&j, sum) in kept.iter().zip(&mut gradient) {
+                self.load(design, j, span.clone(), &mut column);
+                *sum += dot(&column, &pulls).into();
+            }
+        }
+        let mut steps = vec![0.0; kept.len()];
+        for (z, column) in self.orthonormal_row(&gradient).into_iter().zip(inverse) {
+            add_multiple(&mut steps, z / scale, &narrowed(column));
+        }
+        for span in blocks(design.rows()) {
+            for (&j, &step) in kept.iter().zip(&steps) {
+                self.load(design, j, span.clone(), &mut column);
+                add_multiple(&mut residuals[span.clone()], -step, &column);
+            }
+        }
     }
 
     /// xᵀ(XᵀWX)⁻¹x for each row: the variance of its fitted value over σ². Times the weight of
