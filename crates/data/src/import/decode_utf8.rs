@@ -9,13 +9,20 @@ pub(super) fn text<'a>(
     bytes: &'a [u8],
     account: &mut Account,
 ) -> Result<Cow<'a, str>, ImportError> {
-    let text =
-        str::from_utf8(bytes).ok().filter(|text| text.is_ascii() || text.chars().all(is_composed));
+    let text = str::from_utf8(bytes)
+        .ok()
+        .filter(|text| bytes.chunks(1 << 16).all(is_ascii) || text.chars().all(is_composed));
     let text = text
         .filter(|_| account.options.get("encoding").is_none())
         .ok_or_else(ImportError::no_reader)?;
     account.took("encoding", "UTF-8");
     Ok(text.strip_prefix('\u{feff}').unwrap_or(text).into())
+}
+
+/// Without an early exit this is vectorised, and as a call it is optimised while a browser runs it.
+#[inline(never)]
+fn is_ascii(bytes: &[u8]) -> bool {
+    bytes.iter().fold(0, |all, byte| all | byte).is_ascii()
 }
 
 /// Latin letters, punctuation, currency signs and the byte-order mark, which no accent is split from.

@@ -44,6 +44,7 @@ fn is_all_nines(value: f64) -> bool {
 }
 
 /// The least and greatest values. Comparisons skip NaN, and eight lanes let them be vectorised.
+#[inline(never)]
 fn range(values: &[f64]) -> (f64, f64) {
     let (mut lows, mut highs) = ([f64::INFINITY; 8], [f64::NEG_INFINITY; 8]);
     let (blocks, rest) = values.as_chunks::<8>();

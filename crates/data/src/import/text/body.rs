@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
+use super::plain::{NO_BYTE, plain_cell, plain_number};
 use super::records::{Dialect, Filler, OpenQuote, Scanner, Separator, count_line_ends};
 use crate::import::account::EXAMPLES;
-use crate::import::cells::is_missing_number;
 use crate::number::Mark;
 
 /// What to store for a column's cells.
@@ -77,7 +77,8 @@ impl<'a> Body<'a> {
         const PIECE_BYTES: usize = 1_000_000;
         let bytes = &text.as_bytes()[..span.end];
         let mut count = (span.len() / PIECE_BYTES).max(1);
-        if count > 1 {
+        // A browser optimises a function only between calls, so there the pieces stay many and small.
+        if count > 1 && !cfg!(target_family = "wasm") {
             count = count.min(std::thread::available_parallelism().map_or(1, usize::from));
         }
         let mut pieces = Vec::new();
@@ -159,7 +160,7 @@ impl<'a> Body<'a> {
     }
 }
 
-/// Runs each job on a thread of its own. A browser has one job, and so needs no thread.
+/// Runs each job on a thread of its own. A browser has no threads to give.
 fn side_by_side<J: Send, T: Send>(jobs: Vec<J>, work: impl Fn(J) -> T + Sync) -> Vec<T> {
     if cfg!(target_family = "wasm") || jobs.len() == 1 {
         return jobs.into_iter().map(work).collect();
@@ -196,30 +197,33 @@ fn read_rows(
         }
         let (mut index, mut last, mut overlong) = (0, false, false);
         while !last && index < modes.len() {
-            let mode = modes[index];
-            if let Mode::Plain(mark) = mode
-                && let Some((value, end)) = plain_number(bytes, scanner.at, mark)
-                && let Some(&next) = bytes.get(end)
-                && (next == separator || next == b'\n')
-            {
-                columns[index][row] = value;
-                (scanner.at, last) = (end + 1, next == b'\n');
-            } else {
-                let span;
-                (span, last) = scanner.cell()?;
-                match mode {
-                    Mode::Plain(mark) => {
-                        match plain_cell(&dialect.content(&scanner.text[span]), mark) {
-                            Some(value) => columns[index][row] = value,
-                            None => {
-                                modes[index] = Mode::Skip;
-                                outcome.failed.push(index);
-                            }
+            let cells = modes[index..].iter().zip(&mut columns[index..]);
+            let run = read_plain_run(
+                bytes,
+                scanner.at,
+                separator,
+                cells.map(|(mode, column)| (*mode, &mut **column)),
+                row,
+            );
+            (scanner.at, last) = (run.end, run.ends_row);
+            index += run.cells;
+            if last || index == modes.len() {
+                break;
+            }
+            let span;
+            (span, last) = scanner.cell()?;
+            match modes[index] {
+                Mode::Plain(mark) => {
+                    match plain_cell(&dialect.content(&scanner.text[span]), mark) {
+                        Some(value) => columns[index][row] = value,
+                        None => {
+                            modes[index] = Mode::Skip;
+                            outcome.failed.push(index);
                         }
                     }
-                    Mode::Places => columns[index][row] = stored(span),
-                    Mode::Skip => {}
                 }
+                Mode::Places => columns[index][row] = stored(span),
+                Mode::Skip => {}
             }
             index += 1;
         }
@@ -241,49 +245,36 @@ fn read_rows(
     Ok(outcome)
 }
 
-/// UTF-8 never holds this byte.
-const NO_BYTE: u8 = 0xFF;
-
-/// A whole cell as a plain number, or as missing.
-pub(super) fn plain_cell(cell: &str, mark: Option<Mark>) -> Option<f64> {
-    match plain_number(cell.as_bytes(), 0, mark) {
-        Some((value, end)) if end == cell.len() => Some(value),
-        _ => is_missing_number(cell).then_some(f64::NAN),
-    }
+struct Run {
+    cells: usize,
+    end: usize,
+    ends_row: bool,
 }
 
-/// The number such as `-12.5` that begins at `start`, correctly rounded, and where it ends.
-#[inline(always)]
-fn plain_number(bytes: &[u8], start: usize, mark: Option<Mark>) -> Option<(f64, usize)> {
-    const POWERS: [f64; 16] =
-        [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-    let negative = bytes.get(start) == Some(&b'-');
-    let first = start + usize::from(negative);
-    let mut mantissa = 0i64;
-    let mut take_digits = |mut at: usize| {
-        while let Some(digit) =
-            bytes.get(at).map(|byte| byte.wrapping_sub(b'0')).filter(|&digit| digit < 10)
-        {
-            mantissa = mantissa.wrapping_mul(10).wrapping_add(i64::from(digit));
-            at += 1;
+/// Reads a row's cells for as long as they are bare numbers, which is where large files spend their time.
+#[inline(never)]
+fn read_plain_run<'a>(
+    bytes: &[u8],
+    start: usize,
+    separator: u8,
+    columns: impl Iterator<Item = (Mode, &'a mut [f64])>,
+    row: usize,
+) -> Run {
+    let mut run = Run { cells: 0, end: start, ends_row: false };
+    for (mode, column) in columns {
+        let Mode::Plain(mark) = mode else { break };
+        let Some((value, end)) = plain_number(bytes, run.end, mark) else { break };
+        (run.end, run.ends_row) = match bytes[end..] {
+            [next, ..] if next == separator => (end + 1, false),
+            [b'\n', ..] => (end + 1, true),
+            [b'\r', b'\n', ..] => (end + 2, true),
+            _ => break,
+        };
+        column[row] = value;
+        run.cells += 1;
+        if run.ends_row {
+            break;
         }
-        at
-    };
-    let point = take_digits(first);
-    let has_mark = bytes.get(point) == Some(&mark.map_or(NO_BYTE, Mark::byte));
-    let end = if has_mark { take_digits(point + 1) } else { point };
-    let decimals = end - point - usize::from(has_mark);
-    let digits = point - first + decimals;
-    let has_exponent = matches!(bytes.get(end), Some(b'e' | b'E'));
-    if (1..=15).contains(&digits) && !has_exponent {
-        // Both are exact as floats, so their quotient is correctly rounded.
-        let value = mantissa as f64 / POWERS[decimals];
-        return Some((if negative { -value } else { value }, end));
     }
-    // A long whole number may be a code, which is for the column as a whole to judge.
-    if digits == 0 || mark != Some(Mark::Point) || !(has_mark || has_exponent) {
-        return None;
-    }
-    let (value, length) = fast_float2::parse_partial::<f64, _>(&bytes[start..]).ok()?;
-    value.is_finite().then_some((value, start + length))
+    run
 }

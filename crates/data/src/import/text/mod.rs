@@ -5,6 +5,7 @@ mod body;
 mod dialect;
 mod footer;
 mod header;
+mod plain;
 mod records;
 mod shape;
 
@@ -179,7 +180,7 @@ fn plan(
         let implied = (dialect.separator_byte() == Some(b',')).then_some(Mark::Point);
         let mark = account.chosen_mark().or(marks.majority()).or(implied);
         let plain = cells().all(|cell| {
-            body::plain_cell(cell, mark).is_some_and(|value| !loses_digits(cell, value))
+            plain::plain_cell(cell, mark).is_some_and(|value| !loses_digits(cell, value))
         });
         // A bare comma between digits is then the separator, never the mark.
         let clashes = mark.is_some_and(|mark| Some(mark.byte()) == dialect.separator_byte());

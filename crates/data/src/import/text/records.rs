@@ -246,6 +246,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
+#[inline(never)]
 pub(super) fn count_line_ends(bytes: &[u8]) -> usize {
     let lone_return = |&at: &usize| !matches!(bytes[at + 1..], [b'\n', ..] | [b'\r', b'\n', ..]);
     memchr::memchr_iter(b'\n', bytes).count()
