@@ -1,11 +1,12 @@
 //! One variable: its values, its kind and the labels of its levels.
 
 use std::cmp::Ordering;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::interner::Interner;
 use crate::{date, number};
 
 /// What a column's numbers stand for.
@@ -123,17 +124,14 @@ impl Column {
 
     /// Sorts numbers by value, and text ignoring case.
     pub(crate) fn with_sorted_levels(mut self, mut levels: Vec<Level>) -> Self {
-        match self.kind {
-            Kind::Text => levels.sort_by_cached_key(|level| label_order(&level.label)),
-            _ => levels.sort_by(|a, b| a.code.total_cmp(&b.code)),
-        }
+        levels.sort_unstable_by(|a, b| self.compare_levels(a, b));
         self.levels = Rc::new(levels);
         self
     }
 
     fn compare_levels(&self, a: &Level, b: &Level) -> Ordering {
         match self.kind {
-            Kind::Text => label_order(&a.label).cmp(&label_order(&b.label)),
+            Kind::Text => compare_labels(&a.label, &b.label),
             _ => a.code.total_cmp(&b.code),
         }
     }
@@ -299,26 +297,6 @@ impl PartialEq for Column {
     }
 }
 
-/// Gathers a text column a cell at a time, keeping each different text once.
-#[derive(Default)]
-pub(crate) struct Interner(HashMap<String, f64>);
-
-impl Interner {
-    /// A code for `text`; missing if it is empty.
-    pub fn code(&mut self, text: &str) -> f64 {
-        if text.is_empty() {
-            return f64::NAN;
-        }
-        let next = self.0.len() as f64;
-        self.0.get(text).copied().unwrap_or_else(|| *self.0.entry(text.into()).or_insert(next))
-    }
-
-    pub fn into_column(self, name: String, codes: Vec<f64>) -> Column {
-        let levels = self.0.into_iter().map(|(label, code)| Level { code, label }).collect();
-        Column::from_finite(name, Kind::Text, codes).with_text_levels(levels)
-    }
-}
-
 fn lower_case(text: &str) -> impl Iterator<Item = char> + '_ {
     text.chars().flat_map(char::to_lowercase)
 }
@@ -328,12 +306,20 @@ pub(crate) fn same_ignoring_case(a: &str, b: &str) -> bool {
 }
 
 /// Numbers by value, then words ignoring case; capitals first where only case differs.
-fn label_order(label: &str) -> (i64, Box<str>) {
-    let value = label.parse::<f64>().ok().filter(|value| value.is_finite());
-    // The bits of a float, arranged to sort as the float does.
-    let bits = value.unwrap_or(f64::INFINITY).to_bits() as i64;
-    let rank = if bits < 0 { bits ^ i64::MAX } else { bits };
-    (rank, [&label.to_lowercase(), label].join("\0").into())
+fn compare_labels(a: &str, b: &str) -> Ordering {
+    let value = |label: &str| {
+        let number = label
+            .starts_with(|c: char| c.is_ascii_digit() || "-+.".contains(c))
+            .then(|| label.parse::<f64>().ok());
+        number.flatten().filter(|value| value.is_finite()).unwrap_or(f64::INFINITY)
+    };
+    let by_letters = || {
+        // Folding case is slow, and the start that the two share cannot decide.
+        let shared = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+        let from = if a.is_char_boundary(shared) { shared } else { 0 };
+        lower_case(&a[from..]).cmp(lower_case(&b[from..]))
+    };
+    value(a).total_cmp(&value(b)).then_with(by_letters).then_with(|| a.cmp(b))
 }
 
 /// JSON has no NaN.

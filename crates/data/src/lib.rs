@@ -5,6 +5,7 @@ pub mod date;
 mod edit;
 pub mod export;
 mod import;
+mod interner;
 pub mod limits;
 pub mod number;
 mod table;

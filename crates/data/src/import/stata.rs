@@ -12,7 +12,7 @@ use dta::stata::temporal::TemporalKind;
 
 use super::labelled::{with_labels, with_usable_names};
 use super::{Account, ImportError, decode};
-use crate::column::Interner;
+use crate::interner::Interner;
 use crate::{Column, Kind, Level, date, limits};
 
 fn damaged(error: DtaError) -> ImportError {

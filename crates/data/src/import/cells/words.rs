@@ -1,62 +1,68 @@
 //! A column of words, in which different spellings may be one level.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
 
 use super::{Account, Cells, Fix, counted, is_missing_word, listed, quoted};
 use crate::import::decode::composed;
+use crate::interner::Interner;
 use crate::number::plain_characters;
 use crate::{Column, Kind, Level};
 
-struct Spelling<'a> {
-    text: Cow<'a, str>,
-    count: usize,
-}
-
 pub(super) fn read(cells: &Cells, account: &mut Account) -> Column {
-    let (mut values, spellings) = distinct(cells);
+    let mut interner = Interner::default();
+    let mut values: Vec<f64> = cells.iter().map(|cell| interner.code(&composed(&cell))).collect();
+    let mut levels = interner.into_levels();
+    let mut counts = vec![0; levels.len()];
+    values.iter().filter(|value| !value.is_nan()).for_each(|&value| counts[value as usize] += 1);
     // Each spelling stands for itself, or for the commoner one that it is merged into.
-    let standard = merge_similar(cells.name, &spellings, account);
-    let mut levels = Vec::new();
-    let mut codes = vec![f64::NAN; spellings.len()];
-    for (index, spelling) in spellings.into_iter().enumerate() {
-        if !is_missing_word(&spelling.text) {
-            if standard[index] == index {
-                codes[index] = levels.len() as f64;
-                levels.push(Level { code: codes[index], label: spelling.text.into_owned() });
-            }
-        } else if !spelling.text.is_empty() {
-            let (name, rows) = (cells.name, counted(spelling.count, "row"));
+    let standard = merge_similar(cells.name, &levels, &counts, account);
+    let (mut codes, mut next) = (vec![f64::NAN; levels.len()], 0.0);
+    levels.retain_mut(|level| {
+        let index = level.code as usize;
+        if is_missing_word(&level.label) {
+            let (name, rows) = (cells.name, counted(counts[index] as usize, "row"));
             account.note(
-                format!("In {name}, {} was read as missing in {rows}.", quoted(&spelling.text)),
+                format!("In {name}, {} was read as missing in {rows}.", quoted(&level.label)),
                 account.keep_as_text(name),
             );
+        } else if standard[index] as usize == index {
+            (codes[index], level.code) = (next, next);
+            next += 1.0;
         }
+        !codes[index].is_nan()
+    });
+    for value in values.iter_mut().filter(|value| !value.is_nan()) {
+        *value = codes[standard[*value as usize] as usize];
     }
-    for value in &mut values {
-        *value = codes[standard[*value as usize]];
-    }
+    drop((codes, counts, standard));
     Column::from_finite(cells.name.into(), Kind::Text, values).with_text_levels(levels)
 }
 
-/// Each row's place among the different spellings, which are in order of appearance.
-fn distinct<'a>(cells: &Cells<'a>) -> (Vec<f64>, Vec<Spelling<'a>>) {
-    let mut places: HashMap<Cow<str>, u32> = HashMap::new();
-    let mut spellings: Vec<Spelling> = Vec::new();
-    let place = |cell: Cow<'a, str>| {
-        let cell = if cell.is_ascii() { cell } else { composed(&cell).into_owned().into() };
-        let place = *places.entry(cell).or_insert_with_key(|text| {
-            spellings.push(Spelling { text: text.clone(), count: 0 });
-            spellings.len() as u32 - 1
-        });
-        spellings[place as usize].count += 1;
-        f64::from(place)
-    };
-    (cells.iter().map(place).collect(), spellings)
+/// The spellings that fold to the same text as some other, each with that text, in its order.
+fn lookalikes(spellings: &[Level]) -> Vec<(String, usize)> {
+    // Hashes find them without keeping a folded copy of every spelling.
+    let hasher = RandomState::new();
+    let words =
+        spellings.iter().zip(0u32..).filter(|(spelling, _)| !is_missing_word(&spelling.label));
+    let mut hashed: Vec<(u32, u32)> = words
+        .map(|(spelling, index)| (hasher.hash_one(folded(&spelling.label)) as u32, index))
+        .collect();
+    hashed.sort_unstable();
+    let shared = hashed.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1).flatten();
+    let mut keyed: Vec<_> = shared
+        .map(|&(_, index)| (folded(&spellings[index as usize].label), index as usize))
+        .collect();
+    keyed.sort_unstable();
+    keyed
 }
 
-fn merge_similar(name: &str, spellings: &[Spelling], account: &mut Account) -> Vec<usize> {
-    let mut standard: Vec<usize> = (0..spellings.len()).collect();
+fn merge_similar(
+    name: &str,
+    spellings: &[Level],
+    counts: &[u32],
+    account: &mut Account,
+) -> Vec<u32> {
+    let mut standard: Vec<u32> = (0..spellings.len() as u32).collect();
     let choice = account.options.get("levels");
     if let Some(choice) = choice {
         account.took("levels", choice);
@@ -64,26 +70,18 @@ fn merge_similar(name: &str, spellings: &[Spelling], account: &mut Account) -> V
     if choice == Some("exact") {
         return standard;
     }
-    let words =
-        spellings.iter().enumerate().filter(|(_, spelling)| !is_missing_word(&spelling.text));
-    let mut keyed: Vec<(String, usize)> =
-        words.map(|(index, spelling)| (folded(&spelling.text), index)).collect();
-    keyed.sort_unstable();
+    let keyed = lookalikes(spellings);
     let (mut merged, mut apart) = (Vec::new(), Vec::new());
     for group in keyed.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
-        let texts = || group.iter().map(|member| &*spellings[member.1].text);
+        let texts = || group.iter().map(|member| &*spellings[member.1].label);
         let description = texts().map(quoted).take(4).collect::<Vec<_>>().join(" / ");
         if choice.is_none() && texts().any(|text| case_may_matter(text, &group[0].0)) {
             apart.push(description);
             continue;
         }
-        let commonest = group
-            .iter()
-            .rev()
-            .max_by_key(|member| spellings[member.1].count)
-            .unwrap_or(&group[0])
-            .1;
-        group.iter().for_each(|member| standard[member.1] = commonest);
+        let commonest =
+            group.iter().rev().max_by_key(|member| counts[member.1]).unwrap_or(&group[0]).1;
+        group.iter().for_each(|member| standard[member.1] = commonest as u32);
         merged.push(description);
     }
     if !merged.is_empty() {
