@@ -68,6 +68,7 @@ export class App {
     await this.page.evaluate(async () => {
       for (let quietFrames = 0; quietFrames < 3; ) {
         await new Promise(requestAnimationFrame);
+        if (document.querySelector(".fault")) throw new Error("The page has panicked.");
         quietFrames = document.querySelector(".app[data-idle]") ? quietFrames + 1 : 0;
       }
     });

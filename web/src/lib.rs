@@ -1,14 +1,47 @@
-//! Residua's page and its worker.
+//! Residua's page and its worker, which are one WebAssembly module with two ways in.
+//!
+//! The page holds the user's [`work`] in the [`store`] and changes it only through [`actions`].
+//! It computes nothing: components ask the [`worker`] through [`client`], and show the answers.
+
+mod actions;
+mod app;
+mod client;
+mod command_line;
+mod dom;
+mod host;
+mod messages;
+mod opening;
+mod options;
+mod report;
+mod sidebar;
+mod slots;
+mod store;
+mod topbar;
+mod welcome;
+mod widgets;
+mod work;
+mod worker;
 
 use wasm_bindgen::prelude::*;
-use yew::prelude::*;
-
-#[component]
-fn App() -> Html {
-    html! { <h1>{"Residua"}</h1> }
-}
 
 #[wasm_bindgen(js_name = startPage)]
-pub fn start_page() {
-    yew::Renderer::<App>::new().render();
+pub fn start_page(host: host::Host) {
+    host::install(host);
+    yew::set_custom_panic_hook(Box::new(apologise));
+    client::start();
+    let Some(root) = dom::find("#app") else { return };
+    yew::Renderer::<app::App>::with_root(root.into()).render();
+}
+
+#[wasm_bindgen(js_name = startWorker)]
+pub fn start_worker() {
+    worker::serve();
+}
+
+/// After a panic the page can do nothing more, so it says so rather than stand frozen.
+fn apologise(panic: &std::panic::PanicHookInfo) {
+    web_sys::console::error_1(&panic.to_string().into());
+    let apology = "<p class='starting fault' role='alert'>Residua has met a fault. \
+                   Reload the page to go on from your last saved change.</p>";
+    dom::find("#app").inspect(|root| root.set_inner_html(apology));
 }

@@ -32,5 +32,6 @@ pub use model::{Model, Parameters, Prediction};
 pub use output::{Drawing, Extent, Output, Parts, View};
 pub use project::{Project, Step, StepId, StepView};
 pub use residua_examples as examples;
+pub use resolve::spell_out;
 pub use sample::Sample;
 pub use workspace::{Replay, Workspace};

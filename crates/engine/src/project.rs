@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use residua_chart::Overrides;
 use residua_data::Edit;
 use serde::{Deserialize, Serialize};
 
@@ -23,11 +24,20 @@ pub struct Step {
 pub struct StepView {
     /// The view chosen for each figure, by the figure's key.
     pub figures: BTreeMap<String, usize>,
+    /// Edited titles and axes, by the figure's key.
+    pub charts: BTreeMap<String, Overrides>,
+    /// The user's own words on the result.
+    pub notes: String,
 }
 
 impl Step {
     pub fn role(&self) -> Role {
         self.command.spec().role
+    }
+
+    /// Whether the steps after it see other data than it was given.
+    pub fn changes_data(&self) -> bool {
+        self.role() == Role::Data || self.command.flag(&crate::fields::SAVE)
     }
 
     /// Whether it has a place of its own in the list of analyses.
@@ -74,6 +84,11 @@ impl Project {
             .filter(|step| step.role() == Role::FollowUp)
     }
 
+    pub fn data_steps_after(&self, id: StepId) -> impl Iterator<Item = &Step> {
+        let later = self.steps.iter().skip_while(move |step| step.id != id).skip(1);
+        later.filter(|step| step.changes_data())
+    }
+
     /// The position after an analysis and its follow-ups.
     pub fn end_of(&self, id: StepId) -> usize {
         let last = self.follow_ups(id).last().map_or(id, |step| step.id);
@@ -94,6 +109,12 @@ impl Project {
     pub fn remove(&mut self, id: StepId) {
         let gone: Vec<StepId> = self.follow_ups(id).map(|step| step.id).chain([id]).collect();
         self.rearrange(|steps| steps.retain(|step| !gone.contains(&step.id)), id);
+    }
+
+    /// Moves an analysis and its follow-ups after every other step.
+    pub fn move_to_end(&mut self, id: StepId) {
+        let moved: Vec<StepId> = self.follow_ups(id).map(|step| step.id).chain([id]).collect();
+        self.rearrange(|steps| steps.sort_by_key(|step| moved.contains(&step.id)), id);
     }
 
     /// The commands, one a line.

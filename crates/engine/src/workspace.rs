@@ -87,7 +87,7 @@ impl Workspace {
             Replay { data: self.apply_edits(&project.edits)?, failure: None, seen: Vec::new() };
         for step in project.steps.iter().take(position) {
             replay.seen.push(replay.data.clone());
-            if step.role() != Role::Data && !step.command.flag(&fields::SAVE) {
+            if !step.changes_data() {
                 continue;
             }
             match self.run_last(project, &replay.seen) {

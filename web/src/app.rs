@@ -1,0 +1,163 @@
+//! The page's frame, and what can be done anywhere on it: dropping, pasting and shortcuts.
+
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+use web_sys::ClipboardEvent;
+use yew::prelude::*;
+
+use crate::command_line::CommandLine;
+use crate::messages::{Message, Messages};
+use crate::options::{OptionsPane, StepDialog};
+use crate::report::Results;
+use crate::sidebar::{ActiveFilter, Sidebar};
+use crate::store::{Modal, Tab, use_store};
+use crate::topbar::Topbar;
+use crate::welcome::{Examples, PasteDialog, Welcome};
+use crate::widgets::{Dialog, nothing, tabs, use_listener, use_media};
+use crate::{actions, dom, host, opening, slots};
+
+/// Where the keys and the clipboard belong to the control, not to the page.
+const TEXT_ENTRY: &str =
+    "input[type=text], input[type=search], input[type=number], textarea, dialog";
+
+#[component]
+pub fn App() -> Html {
+    let (has_work, busy) = use_store(|state| (state.work.is_some(), state.busy));
+    use_listener("paste", on_paste);
+    use_listener("keydown", on_key);
+    use_effect_with((), |()| offer_new_releases());
+    html! {
+        <div class="app" data-idle={(!busy).then_some("")}>
+            <Topbar />
+            if has_work { <Panes /><CommandLine /> } else { <Welcome /> }
+            <Messages />
+            <Modals />
+            <DropTarget />
+        </div>
+    }
+}
+
+#[component]
+fn Panes() -> Html {
+    const WIDE: &[(Tab, &str)] = &[(Tab::Results, "Results"), (Tab::Data, "Data")];
+    const NARROW: &[(Tab, &str)] =
+        &[(Tab::Variables, "Analyses"), WIDE[0], WIDE[1], (Tab::Options, "Options")];
+    let tab = use_store(|state| state.tab);
+    let is_narrow = use_media("(max-width: 900px)".into());
+    let centre = if tab == Tab::Data { Tab::Data } else { Tab::Results };
+    let hides = |pane: Tab| is_narrow && tab != pane;
+    html! {
+        <main class="workspace">
+            if is_narrow { <div class="narrow-bar">{tabs("pane-tabs", NARROW, tab, actions::show_tab)}</div> }
+            <div class="panes">
+                <section class="sidebar" aria-label="Analyses and variables" hidden={hides(Tab::Variables)}><Sidebar /></section>
+                <div class="centre" hidden={hides(centre)}>
+                    <div class="centre-bar">
+                        if !is_narrow { {tabs("centre-tabs", WIDE, centre, actions::show_tab)} }
+                        <span class="spacer" />
+                        <ActiveFilter />
+                    </div>
+                    <section class="centre-body" aria-label="Results" tabindex="0" hidden={centre != Tab::Results}><Results /></section>
+                    if centre == Tab::Data { <section class="centre-body" aria-label="Data">{slots::data_view()}</section> }
+                </div>
+                <section class="options" aria-label="Options" hidden={hides(Tab::Options)}><OptionsPane /></section>
+            </div>
+        </main>
+    }
+}
+
+#[component]
+fn Modals() -> Html {
+    let on_close = Callback::from(|()| actions::show_modal(None));
+    match use_store(|state| state.modal.clone()) {
+        None => nothing(),
+        Some(Modal::Examples) => {
+            html! { <Dialog title="Examples" wide=true {on_close}><Examples /></Dialog> }
+        }
+        Some(Modal::Paste) => {
+            html! { <Dialog title="Paste data" {on_close}><PasteDialog /></Dialog> }
+        }
+        Some(Modal::Step { command, replaces }) => html! {
+            <Dialog title={command.spec().title} {on_close}><StepDialog {command} {replaces} /></Dialog>
+        },
+    }
+}
+
+#[component]
+fn DropTarget() -> Html {
+    // Entering a child element is reported before leaving its parent, so the two are counted.
+    let depth = use_state_eq(|| 0_u32);
+    let count = use_mut_ref(|| 0_u32);
+    let set = depth.setter();
+    use_effect_with((), move |()| {
+        let listeners = ["dragenter", "dragover", "dragleave", "drop"].map(|kind| {
+            let (set, count) = (set.clone(), count.clone());
+            dom::listen(kind, move |event| {
+                let transfer = event.unchecked_ref::<DragEvent>().data_transfer();
+                let Some(transfer) =
+                    transfer.filter(|transfer| transfer.types().includes(&"Files".into(), 0))
+                else {
+                    return;
+                };
+                event.prevent_default();
+                count.replace_with(|count| match kind {
+                    "dragenter" => *count + 1,
+                    "dragleave" => count.saturating_sub(1),
+                    "dragover" => *count,
+                    _ => 0,
+                });
+                set.set(*count.borrow());
+                if let Some(file) =
+                    transfer.files().and_then(|files| files.get(0)).filter(|_| kind == "drop")
+                {
+                    opening::file(&file);
+                }
+            })
+        });
+        move || drop(listeners)
+    });
+    html! { if *depth > 0 { <div class="drop-veil">{"Drop the file to open it"}</div> } else { {nothing()} } }
+}
+
+fn on_paste(event: &Event) {
+    if event.default_prevented() || dom::is_within(event, TEXT_ENTRY) {
+        return;
+    }
+    let Some(clipboard) = event.unchecked_ref::<ClipboardEvent>().clipboard_data() else { return };
+    let text = clipboard.get_data("text/plain").unwrap_or_default();
+    // Spreadsheets copy a picture of the cells beside their text.
+    if text.trim().contains(['\n', '\r']) {
+        opening::pasted(&text);
+    } else if let Some(file) = clipboard.files().and_then(|files| files.get(0)) {
+        opening::file(&file);
+    } else {
+        Message::information("To open pasted data, copy two or more rows of a table.").show();
+    }
+}
+
+fn on_key(event: &Event) {
+    // A browser's autofill sends plain events under this name.
+    let Some(key) = event.dyn_ref::<KeyboardEvent>().filter(|_| !event.default_prevented()) else {
+        return;
+    };
+    let is_typing = dom::is_within(event, TEXT_ENTRY);
+    match ((key.ctrl_key() || key.meta_key()) && !key.alt_key(), key.key().to_lowercase().as_str())
+    {
+        (true, "o") => opening::choose_file(),
+        (true, "k") => dom::focus("#command"),
+        (true, "z") if !is_typing && !key.shift_key() => actions::undo(),
+        (true, "z" | "y") if !is_typing => actions::redo(),
+        _ => return,
+    }
+    event.prevent_default();
+}
+
+fn offer_new_releases() {
+    let offer = Closure::<dyn Fn(Function)>::new(|upgrade: Function| {
+        let mut message = Message::information("A new release of Residua is ready.")
+            .offering("Reload to use it", move || drop(upgrade.call0(&JsValue::NULL)));
+        message.lasts = true;
+        message.show();
+    });
+    host::get().keep_offline(&offer.into_js_value());
+}

@@ -1,0 +1,288 @@
+//! The page's end of the worker: one question at a time, and a new worker when one is lost.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use gloo_events::{EventListener, EventListenerOptions};
+use gloo_timers::callback::Interval;
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::prelude::*;
+use web_sys::{MessageEvent, Worker};
+use yew::prelude::*;
+
+use crate::host;
+use crate::store::{self, use_store};
+use crate::work::Work;
+use crate::worker::{self, Failure, Query};
+
+/// Time is counted in ticks, so that a computer's sleep is not taken for the worker's silence.
+const TICK_MS: u32 = 100;
+const TICKS_BEFORE_PROGRESS: u32 = 4;
+/// An idle worker acknowledges a question at once, unless it has died unannounced.
+const TICKS_TO_ACKNOWLEDGE: u32 = 30;
+/// An unwanted answer is waited for this long, plus the time it would take to read the data again.
+const TICKS_FOR_UNWANTED: u32 = 10;
+const MOST_TRIES: u32 = 2;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Progress {
+    pub is_reading: bool,
+    pub percent: Option<u8>,
+}
+
+pub type Answer<Q> = Result<<Q as Query>::Answer, Failure>;
+
+pub type SharedAnswer<Q> = Result<Rc<<Q as Query>::Answer>, Failure>;
+
+/// Withdraws a question.
+pub struct Ticket(Rc<Cell<bool>>);
+
+impl Ticket {
+    pub fn withdraw(&self) {
+        self.0.set(false);
+    }
+}
+
+struct Job {
+    name: &'static str,
+    query: Vec<u8>,
+    /// `None` for whatever is open when its turn comes.
+    about: Option<Work>,
+    is_wanted: Rc<Cell<bool>>,
+    tries: u32,
+    done: Box<dyn FnOnce(Result<Vec<u8>, Failure>)>,
+}
+
+struct Running {
+    job: Job,
+    work: Work,
+    is_acknowledged: bool,
+    progress: Progress,
+    ticks: u32,
+    _clock: Interval,
+}
+
+struct Link {
+    worker: Worker,
+    /// What the worker has been given.
+    holds: Option<Work>,
+    _listeners: [EventListener; 2],
+}
+
+#[derive(Default)]
+struct Client {
+    link: Option<Link>,
+    waiting: VecDeque<Job>,
+    running: Option<Running>,
+    ticks_to_read: u32,
+}
+
+thread_local! {
+    static CLIENT: RefCell<Client> = RefCell::default();
+}
+
+/// Asks about the open work. If that changes meanwhile the question is asked again, so `done`
+/// never sees a stale answer.
+pub fn ask<Q: Query>(query: &Q, done: impl FnOnce(Answer<Q>) + 'static) -> Ticket {
+    ask_about(None, query, done)
+}
+
+/// Asks about work that need not be open.
+pub fn ask_about<Q: Query>(
+    about: Option<Work>,
+    query: &Q,
+    done: impl FnOnce(Answer<Q>) + 'static,
+) -> Ticket {
+    let is_wanted = Rc::new(Cell::new(true));
+    let job = Job {
+        name: std::any::type_name::<Q>(),
+        query: worker::encode(query),
+        about,
+        is_wanted: is_wanted.clone(),
+        tries: 0,
+        done: Box::new(|reply| done(reply.and_then(|bytes| worker::decode(&bytes)))),
+    };
+    CLIENT.with_borrow_mut(|client| client.waiting.push_back(job));
+    advance();
+    Ticket(is_wanted)
+}
+
+/// The latest answer to a component's question.
+pub struct Latest<Q: Query> {
+    /// The question that was answered, and its answer.
+    pub answered: Option<(Q, SharedAnswer<Q>)>,
+    /// False while a newer answer is on its way.
+    pub is_fresh: bool,
+}
+
+impl<Q: Query> Latest<Q> {
+    pub fn value(&self) -> Option<Rc<Q::Answer>> {
+        self.answered.as_ref()?.1.clone().ok()
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        self.answered.as_ref()?.1.as_ref().err()
+    }
+}
+
+/// Keeps the answer to `query` up to date with it and with the work; `None` asks nothing.
+#[hook]
+pub fn use_answer<Q>(query: Option<Q>) -> Latest<Q>
+where
+    Q: Query + Clone + PartialEq,
+{
+    let question = (query, use_store(|state| (state.work.clone(), state.attempt)));
+    let latest = use_state(|| None);
+    let set = latest.setter();
+    use_effect_with(question.clone(), move |(query, occasion)| {
+        let ticket = query.as_ref().map(|query| {
+            let question = (Some(query.clone()), occasion.clone());
+            ask(query, move |answer: Answer<Q>| set.set(Some((question, answer.map(Rc::new)))))
+        });
+        move || ticket.iter().for_each(Ticket::withdraw)
+    });
+    Latest {
+        is_fresh: latest.as_ref().is_some_and(|(asked, _)| *asked == question),
+        answered: (*latest).clone().and_then(|((query, _), answer)| Some((query?, answer))),
+    }
+}
+
+/// Starts the worker ahead of the first question.
+pub fn start() {
+    CLIENT.with_borrow_mut(|client| client.link = Some(Link::new()));
+}
+
+/// Stops the worker and gives up every question.
+pub fn cancel() {
+    let jobs: Vec<Job> = CLIENT.with_borrow_mut(|client| {
+        client.link = None;
+        let running = client.running.take().map(|running| running.job);
+        running.into_iter().chain(client.waiting.drain(..)).collect()
+    });
+    jobs.into_iter().for_each(|job| job.finish(Err(Failure::Cancelled)));
+    advance();
+}
+
+impl Job {
+    fn finish(self, reply: Result<Vec<u8>, Failure>) {
+        if self.is_wanted.get() {
+            (self.done)(reply);
+        }
+    }
+}
+
+impl Link {
+    fn new() -> Self {
+        let worker = host::get().spawn_worker();
+        let on_message = EventListener::new(&worker, "message", |event| {
+            receive(event.unchecked_ref::<MessageEvent>().data());
+        });
+        let options = EventListenerOptions::enable_prevent_default();
+        let on_error = EventListener::new_with_options(&worker, "error", options, |event| {
+            event.prevent_default();
+            replace_worker();
+        });
+        Self { worker, holds: None, _listeners: [on_message, on_error] }
+    }
+
+    /// Sends a question, with whatever part of the work the worker lacks. True if that is the data.
+    fn send(&mut self, job: &Job, work: &Work) -> bool {
+        let held = self.holds.replace(work.clone());
+        let is_reading = !held.as_ref().is_some_and(|held| Rc::ptr_eq(&held.source, &work.source));
+        let source = is_reading.then_some(&*work.source);
+        let project = (held.as_ref() != Some(work)).then_some(&*work.project);
+        let message = worker::envelope(job.name, &job.query, source, project);
+        // It fails only for what cannot be cloned, and bytes and blobs can.
+        self.worker.post_message(&message).ok();
+        is_reading
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+/// Sends the next question if the worker is free, and tells the page how things stand.
+fn advance() {
+    let (busy, progress) = CLIENT.with_borrow_mut(|client| {
+        while client.running.is_none() {
+            let Some(job) = client.waiting.pop_front() else { break };
+            let work = job.about.clone().or_else(store::work).filter(|_| job.is_wanted.get());
+            let Some(work) = work else { continue };
+            let is_reading = client.link.get_or_insert_with(Link::new).send(&job, &work);
+            let progress = Progress { is_reading, percent: None };
+            let _clock = Interval::new(TICK_MS, tick);
+            client.running =
+                Some(Running { job, work, is_acknowledged: false, progress, ticks: 0, _clock });
+        }
+        let slow = client.running.as_ref().filter(|running| running.ticks >= TICKS_BEFORE_PROGRESS);
+        (client.running.is_some(), slow.map(|running| running.progress))
+    });
+    if store::read(|state| (state.busy, state.progress) != (busy, progress)) {
+        store::update(|state| (state.busy, state.progress) = (busy, progress));
+    }
+}
+
+fn tick() {
+    let should_replace = CLIENT.with_borrow_mut(|client| {
+        let Some(running) = &mut client.running else { return false };
+        running.ticks += 1;
+        let is_silent = !running.is_acknowledged
+            && running.ticks > TICKS_TO_ACKNOWLEDGE << (2 * running.job.tries);
+        let is_in_the_way = !running.job.is_wanted.get()
+            && !running.progress.is_reading
+            && running.ticks > TICKS_FOR_UNWANTED + client.ticks_to_read;
+        is_silent || is_in_the_way
+    });
+    if should_replace { replace_worker() } else { advance() }
+}
+
+/// Starts afresh, and tries the interrupted question again unless it is what kills workers.
+fn replace_worker() {
+    let given_up = CLIENT.with_borrow_mut(|client| {
+        client.link = None;
+        let mut job = client.running.take()?.job;
+        job.tries += 1;
+        if job.tries >= MOST_TRIES {
+            return Some(job);
+        }
+        client.waiting.push_front(job);
+        None
+    });
+    if let Some(job) = given_up {
+        job.finish(Err(Failure::Crashed));
+    }
+    advance();
+}
+
+fn receive(message: JsValue) {
+    let finished = CLIENT.with_borrow_mut(|client| {
+        let running = client.running.as_mut()?;
+        running.is_acknowledged = true;
+        if let Some(fraction) = message.as_f64() {
+            running.progress.percent = Some((fraction * 100.0) as u8);
+        } else if message.as_string().as_deref() == Some(worker::HAS_READ) {
+            running.progress.is_reading = false;
+            client.ticks_to_read = running.ticks;
+        }
+        let reply: &Array = message.dyn_ref()?;
+        let Running { job, work, progress, .. } = client.running.take()?;
+        if let Some(link) = client.link.as_mut().filter(|_| progress.is_reading) {
+            link.holds = None;
+        }
+        if job.about.is_none() && store::work() != Some(work) {
+            client.waiting.push_front(job);
+            return None;
+        }
+        let bytes = reply.get(1).unchecked_into::<Uint8Array>().to_vec();
+        let failure = |bytes: &[u8]| worker::decode(bytes).unwrap_or_else(|failure| failure);
+        Some((job, if reply.get(0).is_truthy() { Ok(bytes) } else { Err(failure(&bytes)) }))
+    });
+    if let Some((job, reply)) = finished {
+        job.finish(reply);
+    }
+    advance();
+}

@@ -1,0 +1,277 @@
+//! A result table as HTML: rows, a list of labelled values, or a matrix.
+
+use std::rc::Rc;
+
+use residua_report::{Cell, Format, Heading, Heat, Layout, Mark, Matrix, Row, Table};
+use yew::prelude::*;
+
+use super::Origin;
+use super::long_table::LongTable;
+use crate::store::use_store;
+use crate::{actions, dom, slots};
+
+#[derive(Properties, PartialEq)]
+pub struct Props {
+    pub origin: Origin,
+    pub table: Rc<Table>,
+    /// False where the section's heading already says the same.
+    pub titled: bool,
+}
+
+#[component]
+pub fn TableView(Props { origin, table, titled }: &Props) -> Html {
+    let has_cases = table.rows.iter().any(|row| row.case.is_some());
+    let selected = use_store(move |state| state.selected_case.filter(|_| has_cases));
+    let framed = |content| {
+        html! {
+            <div class="table-frame" tabindex="0" role="group" aria-label={table.title.clone()}>{content}</div>
+        }
+    };
+    let content = match &table.layout {
+        _ if table.long_count.is_some() => {
+            html! { <LongTable origin={origin.clone()} table={table.clone()} /> }
+        }
+        Layout::Rows => framed(rows(origin, table, selected)),
+        Layout::Record => record(table),
+        Layout::Matrix(layout) => framed(matrix(origin, table, layout)),
+    };
+    html! {
+        <div class={classes!("table", (!titled).then_some("untitled"))} data-table={table.key.clone()}>
+            <div class="block-bar">
+                if *titled { <h4>{&table.title}</h4> }
+                <span class="spacer" />
+                {slots::table_tools(origin, table)}
+            </div>
+            {content}
+            for footnote in &table.footnotes { <p class="footnote">{footnote}</p> }
+        </div>
+    }
+}
+
+/// A column that readers see.
+pub struct ShownColumn<'a> {
+    pub index: usize,
+    pub heading: &'a Heading,
+    format: Format,
+    /// The most characters from the decimal point onwards in any of its cells.
+    longest_tail: usize,
+}
+
+impl<'a> ShownColumn<'a> {
+    pub fn all(table: &'a Table) -> Vec<Self> {
+        let columns = table.headings.iter().zip(table.formats()).enumerate();
+        let column = |(index, (heading, format)): (usize, (&'a Heading, Format))| {
+            let numbers = table.rows.iter().filter_map(|row| match row.cells.get(index)? {
+                Cell::Number(value) => Some(tail(&format.show(*value))),
+                _ => None,
+            });
+            Self { index, heading, format, longest_tail: numbers.max().unwrap_or(0) }
+        };
+        columns.filter(|(_, (heading, _))| !heading.hidden).map(column).collect()
+    }
+
+    pub fn class(&self) -> Option<&'static str> {
+        (self.format == Format::Text).then_some("text")
+    }
+
+    pub fn help(&self) -> Option<String> {
+        Some(self.heading.help.clone()).filter(|help| !help.is_empty())
+    }
+
+    /// Numbers are padded with unseen digits, which lines up their decimal points.
+    fn cell(&self, row: &Row) -> Html {
+        let cell = row.cells.get(self.index).unwrap_or(&Cell::Missing);
+        let text = cell.show(self.format);
+        let padding = match (cell, tail(&text)) {
+            (Cell::Number(_), 0) if self.longest_tail > 0 => {
+                format!(".{}", "0".repeat(self.longest_tail - 1))
+            }
+            (Cell::Number(_), tail) => "0".repeat(self.longest_tail.saturating_sub(tail)),
+            _ => String::new(),
+        };
+        let wrapped =
+            matches!(cell, Cell::List(_) | Cell::Text(_)) && text.len() > 40 && row.case.is_none();
+        html! {
+            <td class={classes!(self.class(), wrapped.then_some("wrapped"))} data-column={self.heading.key.clone()}>
+                {text}
+                if !padding.is_empty() { <span class="padding" data-digits={padding} /> }
+            </td>
+        }
+    }
+}
+
+fn tail(number: &str) -> usize {
+    number.chars().skip_while(|letter| *letter != '.').count()
+}
+
+pub fn corner(table: &Table) -> Html {
+    match table.corner.as_str() {
+        "" => html! { <span class="unseen">{"Row"}</span> },
+        corner => corner.into(),
+    }
+}
+
+fn rows(origin: &Origin, table: &Table, selected: Option<usize>) -> Html {
+    let columns = ShownColumn::all(table);
+    html! {
+        <table class="numbers" aria-label={table.title.clone()}>
+            <thead><tr>
+                <th scope="col">{corner(table)}</th>
+                for column in &columns {
+                    <th scope="col" class={column.class()} title={column.help()}>{&column.heading.label}</th>
+                }
+            </tr></thead>
+            <tbody>{for table.rows.iter().map(|shown| row(origin, shown, &columns, selected))}</tbody>
+        </table>
+    }
+}
+
+pub fn row(origin: &Origin, row: &Row, columns: &[ShownColumn], selected: Option<usize>) -> Html {
+    let is_selected = row.case.is_some() && row.case == selected;
+    let click = match (row.action.clone(), row.case) {
+        (Some(action), _) => Some(origin.performer(action)),
+        (None, Some(case)) => {
+            Some(Callback::from(move |_| actions::select_case((!is_selected).then_some(case))))
+        }
+        (None, None) => None,
+    };
+    let label = html! { <>{row.shown_label()}{badges(row)}</> };
+    let class = classes!(
+        mark_classes(row),
+        is_selected.then_some("selected"),
+        click.is_some().then_some("clickable")
+    );
+    let is_clickable = click.is_some();
+    html! {
+        <tr {class} data-row={row.key.clone()} onclick={click}>
+            <th scope="row">
+                if is_clickable {
+                    <button type="button" class={row.action.as_ref().map(|_| "link")}
+                        title={row.action.as_ref().map(|action| action.label.clone())}
+                        aria-pressed={row.case.map(|_| is_selected.to_string())}>{label}</button>
+                } else { {label} }
+            </th>
+            {for columns.iter().map(|column| column.cell(row))}
+        </tr>
+    }
+}
+
+fn mark_classes(row: &Row) -> Classes {
+    let class = |mark: &Mark| match mark {
+        Mark::Best => "best",
+        Mark::Current => "current",
+        Mark::Flagged => "flagged",
+        Mark::LeftOut => "left-out",
+    };
+    row.marks.iter().map(class).collect()
+}
+
+/// Signs for the marks, so that none is told by colour alone.
+fn badges(row: &Row) -> Html {
+    let badge = |mark: &Mark| {
+        let (sign, meaning) = match mark {
+            Mark::Best => ("★", "best"),
+            Mark::Flagged => ("◆", "flagged"),
+            Mark::LeftOut => ("∅", "left out"),
+            Mark::Current => return html! { <span class="unseen" role="img" aria-label="shown" /> },
+        };
+        html! { <span class="mark" role="img" aria-label={meaning} title={meaning} data-sign={sign} /> }
+    };
+    row.marks.iter().map(badge).collect()
+}
+
+fn record(table: &Table) -> Html {
+    let Some(row) = table.rows.first() else { return Html::default() };
+    let entry = |column: ShownColumn| {
+        let text = row.cells.get(column.index)?.show(column.format);
+        (!text.is_empty()).then(|| {
+            html! {
+                <div>
+                    <dt title={column.help()}>{&column.heading.label}</dt>
+                    <dd data-column={column.heading.key.clone()}>{text}</dd>
+                </div>
+            }
+        })
+    };
+    html! { <dl class="record" data-row={row.key.clone()}>{for ShownColumn::all(table).into_iter().filter_map(entry)}</dl> }
+}
+
+fn matrix(origin: &Origin, table: &Table, layout: &Matrix) -> Html {
+    let width = layout.column_labels.len();
+    let mut grid = vec![None; layout.row_labels.len() * width];
+    for row in &table.rows {
+        let Some((down, across)) = row.position else { continue };
+        let mirrored = layout.symmetric.then_some(across * width + down);
+        for place in mirrored.into_iter().chain([down * width + across]) {
+            grid.get_mut(place).into_iter().for_each(|cell| *cell = Some(row));
+        }
+    }
+    let format = table.formats()[layout.shown];
+    let value = |row: &Row| row.cells.get(layout.shown)?.number();
+    let mut ranked: Vec<f64> = table.rows.iter().filter_map(value).collect();
+    ranked.sort_by(f64::total_cmp);
+    // One tab stop for the whole grid; the arrow keys do the rest.
+    let current = table.rows.iter().find(|row| row.marks.contains(&Mark::Current));
+    let entry = current.or(table.rows.iter().find(|row| row.action.is_some()));
+    let cell = |row: &Option<&Row>| {
+        let Some(row) = row else { return html! { <td /> } };
+        let text = row.cells.get(layout.shown).map(|cell| cell.show(format)).unwrap_or_default();
+        let content = html! { <><span data-column={table.headings[layout.shown].key.clone()}>{text}</span>{badges(row)}</> };
+        let style = value(row).and_then(|value| shade(layout.heat, value, &ranked));
+        html! {
+            <td class={mark_classes(row)} data-row={row.key.clone()} {style}>
+                if let Some(action) = &row.action {
+                    <button type="button" title={action.label.clone()} onclick={origin.performer(action.clone())}
+                        tabindex={if entry.is_some_and(|entry| entry.key == row.key) { "0" } else { "-1" }}>{content}</button>
+                } else { {content} }
+            </td>
+        }
+    };
+    html! {
+        <table class={classes!("numbers", (layout.heat != Heat::None).then_some("matrix heat"))} aria-label={table.title.clone()}
+            onkeydown={move |event| move_in_grid(&event, width)}>
+            <thead><tr>
+                <th scope="col">{corner(table)}</th>
+                for label in &layout.column_labels { <th scope="col">{label}</th> }
+            </tr></thead>
+            <tbody>
+                for (label, cells) in layout.row_labels.iter().zip(grid.chunks(width.max(1))) {
+                    <tr><th scope="row">{label}</th>{for cells.iter().map(cell)}</tr>
+                }
+            </tbody>
+        </table>
+    }
+}
+
+/// A cell's background. Rising values are shaded by rank, so that one very poor value does not
+/// wash out the differences among the good ones.
+fn shade(heat: Heat, value: f64, ranked: &[f64]) -> Option<String> {
+    let (hue, strength) = match heat {
+        Heat::None => return None,
+        Heat::Diverging => (if value < 0.0 { "low" } else { "high" }, value.abs()),
+        Heat::Rising => {
+            let share =
+                ranked.partition_point(|other| *other <= value) as f64 / ranked.len() as f64;
+            ("high", 0.04 + 0.96 * share * share)
+        }
+    };
+    Some(format!("background:rgb(var(--heat-{hue})/{:.2})", 0.7 * strength))
+}
+
+fn move_in_grid(event: &KeyboardEvent, width: usize) {
+    let step = match event.key().as_str() {
+        "ArrowRight" => 1,
+        "ArrowLeft" => -1,
+        "ArrowDown" => width as isize,
+        "ArrowUp" => -(width as isize),
+        _ => return,
+    };
+    event.prevent_default();
+    let next = || {
+        let from: web_sys::Element = event.target_dyn_into()?;
+        let cells = dom::find_all(&from.closest("table").ok()??, "td");
+        let at = cells.iter().position(|cell| cell.contains(Some(&from)))?;
+        dom::find_all(cells.get(at.checked_add_signed(step)?)?, "button").pop()
+    };
+    next().map(|button| button.focus());
+}

@@ -1,0 +1,44 @@
+//! The bar along the top.
+
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use crate::store::{Modal, use_store};
+use crate::widgets::{Icon, Menu, menu_item, tool};
+use crate::{actions, dom, opening, slots, store};
+
+#[component]
+pub fn Topbar() -> Html {
+    let (has_work, can_undo, can_redo) =
+        use_store(|state| (state.work.is_some(), !state.undo.is_empty(), !state.redo.is_empty()));
+    let onchange = |event: Event| {
+        let input: HtmlInputElement = event.target_unchecked_into();
+        input.files().and_then(|files| files.get(0)).inspect(opening::file);
+        // Or choosing the same file again would go unnoticed.
+        input.set_value("");
+    };
+    html! {
+        <header class="topbar">
+            <h1 class="brand">
+                {Html::from_html_unchecked(include_str!("../static/icon.svg").into())}
+                <span>{"Residua"}</span>
+            </h1>
+            <input id="open-file" type="file" aria-label="Data or project file" hidden=true {onchange} />
+            {tool(Icon::OPEN, "Open", true, opening::choose_file)}
+            {tool(Icon::EXAMPLES, "Examples", true, || actions::show_modal(Some(Modal::Examples)))}
+            if has_work {
+                <Menu label="Save" icon={Icon::SAVE}>{menu_item("Script", "The commands, as text", save_script)}</Menu>
+                {slots::export_menu()}
+                <span class="spacer" />
+                {tool(Icon::UNDO, "Undo", can_undo, actions::undo)}
+                {tool(Icon::REDO, "Redo", can_redo, actions::redo)}
+            }
+        </header>
+    }
+}
+
+fn save_script() {
+    let Some(work) = store::work() else { return };
+    let script = dom::blob(work.project.script().as_bytes(), "text/plain");
+    dom::download(&format!("{}.txt", work.title()), &script);
+}

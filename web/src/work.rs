@@ -1,0 +1,57 @@
+//! What the user has open. It is cheap to copy, so undo is a stack of these, and it is all that a
+//! new worker needs to carry on.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use residua_data::ImportOptions;
+use residua_engine::{Project, Step, StepId};
+use web_sys::Blob;
+
+/// A file, and how to read it.
+#[derive(Clone)]
+pub struct Source {
+    pub name: String,
+    /// `None` for a table that is typed in from nothing.
+    pub content: RefCell<Option<Blob>>,
+    pub options: ImportOptions,
+    /// Second data files, by the names that commands call them.
+    pub attachments: Vec<(String, Blob)>,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, content: Option<Blob>) -> Self {
+        let (name, content) = (name.into(), RefCell::new(content));
+        Self { name, content, options: ImportOptions::default(), attachments: Vec::new() }
+    }
+}
+
+#[derive(Clone)]
+pub struct Work {
+    pub source: Rc<Source>,
+    pub project: Rc<Project>,
+    /// The analysis in view.
+    pub current: Option<StepId>,
+}
+
+impl Work {
+    pub fn new(source: Source) -> Self {
+        Self { source: Rc::new(source), project: Rc::default(), current: None }
+    }
+
+    pub fn current_step(&self) -> Option<&Step> {
+        self.project.step(self.current?)
+    }
+
+    /// The source's name without its extension, to name saved files by.
+    pub fn title(&self) -> &str {
+        self.source.name.rsplit_once('.').map_or(&self.source.name, |(stem, _)| stem)
+    }
+}
+
+/// Two are equal when the worker would give the same answers about both.
+impl PartialEq for Work {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.source, &other.source) && Rc::ptr_eq(&self.project, &other.project)
+    }
+}

@@ -1,0 +1,156 @@
+//! The worker: it owns the data and answers the page's questions about it. It is only a cache, as
+//! the page can give a new worker everything that the old one had.
+//!
+//! A new question is a type that implements [`Query`], and a line in `queries!`.
+
+pub mod changes;
+pub mod reports;
+mod session;
+pub mod summary;
+
+use std::any::type_name;
+use std::fmt;
+
+use js_sys::{Array, Uint8Array};
+use residua_data::{Fix, ImportError};
+use residua_engine::{Error, Project};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+
+use crate::work::Source;
+pub use session::Session;
+
+pub trait Query: Serialize + DeserializeOwned + 'static {
+    type Answer: Serialize + DeserializeOwned + 'static;
+
+    fn answer(self, session: &mut Session) -> residua_engine::Result<Self::Answer>;
+}
+
+macro_rules! queries {
+    ($($query:ty,)*) => {
+        fn dispatch(name: &str, query: &[u8], session: &mut Session) -> Result<Vec<u8>, Failure> {
+            $(if name == type_name::<$query>() {
+                return Ok(encode(&decode::<$query>(query)?.answer(session)?));
+            })*
+            Err(Error::new(format!("The worker does not list {name}.")).into())
+        }
+    };
+}
+
+queries! {
+    changes::Begin,
+    changes::MakeEdit,
+    changes::Perform,
+    changes::PutStep,
+    changes::RunScript,
+    changes::Suggest,
+    reports::CaseName,
+    reports::Preview,
+    reports::Render,
+    reports::Rows,
+    summary::Describe,
+}
+
+/// Why there is no answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Failure {
+    Refused(Error),
+    /// The file cannot be read, unless perhaps with the fix.
+    Unreadable(String, Option<Fix>),
+    Cancelled,
+    Crashed,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl From<ImportError> for Failure {
+    fn from(error: ImportError) -> Self {
+        Self::Unreadable(error.message, error.fix)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Refused(error) => &error.message,
+            Self::Unreadable(message, _) => message,
+            Self::Cancelled => "The calculation was cancelled.",
+            Self::Crashed => {
+                "The calculation stopped: it ran out of memory or met a fault in Residua. \
+                 Your work is unchanged."
+            }
+        })
+    }
+}
+
+/// Besides its answer, `[succeeded, bytes]`, the worker posts the fraction done and these.
+const HAS_BEGUN: &str = "begun";
+pub const HAS_READ: &str = "read";
+
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("messages hold only plain data")
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
+    postcard::from_bytes(bytes).map_err(|error| {
+        Error::new(format!("A message to the worker was garbled: {error}.")).into()
+    })
+}
+
+/// A question as it is posted. The source and the project are left out where the worker has them.
+pub fn envelope(
+    name: &str,
+    query: &[u8],
+    source: Option<&Source>,
+    project: Option<&Project>,
+) -> Array {
+    let project = project.map(|project| Uint8Array::from(&encode(project)[..]));
+    let source = source.map(Session::pack);
+    Array::of4(&name.into(), &Uint8Array::from(query), &source.into(), &project.into())
+}
+
+fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
+
+fn post(message: impl Into<JsValue>) {
+    scope().post_message(&message.into()).ok();
+}
+
+fn bytes(value: JsValue) -> Vec<u8> {
+    value.unchecked_into::<Uint8Array>().to_vec()
+}
+
+pub fn serve() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+    let mut session = None;
+    let on_message = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
+        post(HAS_BEGUN);
+        let reply = open_and_answer(&event.data().unchecked_into(), &mut session);
+        let succeeded = reply.is_ok();
+        let content = Uint8Array::from(&reply.unwrap_or_else(|failure| encode(&failure))[..]);
+        let reply = Array::of2(&succeeded.into(), &content);
+        scope().post_message_with_transfer(&reply, &Array::of1(&content.buffer())).ok();
+    });
+    scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
+}
+
+fn open_and_answer(envelope: &Array, session: &mut Option<Session>) -> Result<Vec<u8>, Failure> {
+    if let Ok(source) = envelope.get(2).dyn_into() {
+        // Freed first, so that two large tables are never in memory together.
+        *session = None;
+        *session = Some(Session::read(&source)?);
+        post(HAS_READ);
+    }
+    let session = session.as_mut().ok_or(Failure::Crashed)?;
+    if !envelope.get(3).is_undefined() {
+        session.project = decode(&bytes(envelope.get(3)))?;
+    }
+    dispatch(&envelope.get(0).as_string().unwrap_or_default(), &bytes(envelope.get(1)), session)
+}

@@ -1,0 +1,100 @@
+//! The data as the worker holds it.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use js_sys::{Array, Uint8Array};
+use residua_data::{Column, Import, ImportOptions, Note, Reading, Table, check_file_size, import};
+use residua_engine::{Dataset, Output, Project, Result, StepId, Workspace};
+use wasm_bindgen::prelude::*;
+use web_sys::{Blob, FileReaderSync};
+
+use super::reports::Order;
+use super::{Failure, bytes, decode, encode, post};
+use crate::work::Source;
+
+/// A file is copied in by pieces, so that the browser never holds a second copy of all of it.
+const PIECE_BYTES: usize = 8 << 20;
+
+pub struct Session {
+    pub workspace: Workspace,
+    /// The page's project. A question that changes it answers with a changed copy.
+    pub project: Project,
+    pub reading: Reading,
+    pub import_notes: Vec<Note>,
+    pub(super) order: Option<Order>,
+}
+
+impl Session {
+    /// A source as `[bytes of its names and options, its blob, each attachment's blob]`.
+    pub(super) fn pack(source: &Source) -> Array {
+        let names: Vec<&String> = source.attachments.iter().map(|(name, _)| name).collect();
+        let head = Uint8Array::from(&encode(&(&source.name, &source.options, names))[..]);
+        let attachments = source.attachments.iter().map(|(_, blob)| blob.into());
+        [head.into(), JsValue::from(source.content.borrow().clone())]
+            .into_iter()
+            .chain(attachments)
+            .collect()
+    }
+
+    pub(super) fn read(packed: &Array) -> std::result::Result<Self, Failure> {
+        let (name, options, attachments): (String, ImportOptions, Vec<String>) =
+            decode(&bytes(packed.get(0)))?;
+        let Import { table, reading, notes } = match packed.get(1).dyn_into() {
+            Ok(blob) => import(&name, &content(&name, &blob)?, &options)?,
+            Err(_) => blank(),
+        };
+        let mut workspace = Workspace::new(table);
+        for (name, blob) in attachments.iter().zip(packed.iter().skip(2)) {
+            let content = content(name, blob.unchecked_ref())?;
+            workspace.attach(name, import(name, &content, &ImportOptions::default())?.table);
+        }
+        let last_percent = Cell::new(u8::MAX);
+        workspace.on_progress(Rc::new(move |fraction| {
+            let percent = (fraction * 100.0) as u8;
+            if last_percent.replace(percent) != percent {
+                post(fraction);
+            }
+        }));
+        Ok(Self {
+            workspace,
+            project: Project::default(),
+            reading,
+            import_notes: notes,
+            order: None,
+        })
+    }
+
+    pub fn run(&mut self, step: StepId) -> Result<Rc<Output>> {
+        self.workspace.run(&self.project, step)
+    }
+
+    /// The data that a step is given, or with `None` the data after the whole script.
+    pub fn data(&mut self, step: Option<StepId>) -> Result<Rc<Dataset>> {
+        let position = step.and_then(|step| self.project.position(step));
+        Ok(self.workspace.replay(&self.project, position.unwrap_or(self.project.steps.len()))?.data)
+    }
+}
+
+fn blank() -> Import {
+    let columns = ["x", "y"].map(|name| Column::number(name, Vec::new()));
+    Import { table: Table::new(columns.into()), reading: Reading::default(), notes: Vec::new() }
+}
+
+fn content(name: &str, blob: &Blob) -> std::result::Result<Vec<u8>, Failure> {
+    check_file_size(blob.size() as u64)?;
+    let mut content = vec![0; blob.size() as usize];
+    let mut fill = || -> std::result::Result<(), JsValue> {
+        let reader = FileReaderSync::new()?;
+        for (index, piece) in content.chunks_mut(PIECE_BYTES).enumerate() {
+            let start = (index * PIECE_BYTES) as f64;
+            let slice = blob.slice_with_f64_and_f64(start, start + piece.len() as f64)?;
+            Uint8Array::new(&reader.read_as_array_buffer(&slice)?.into()).copy_to(piece);
+        }
+        Ok(())
+    };
+    let refusal =
+        format!("The browser cannot read {name}. It may be a folder, or have been moved.");
+    fill().map_err(|_| Failure::Unreadable(refusal, None))?;
+    Ok(content)
+}
