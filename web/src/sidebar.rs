@@ -128,8 +128,8 @@ fn variable_item(variable: &Variable, work: &Work) -> Html {
     let (name, is_categorical) = (&variable.name, variable.kind.is_categorical());
     let sign = match variable.kind {
         kind if kind.is_temporal() => Icon::CALENDAR.view(),
-        Kind::Number => "#".into(),
-        _ => "A".into(),
+        Kind::Number => Icon::NUMBER.view(),
+        _ => Icon::LETTER.view(),
     };
     let face = html! {
         <>

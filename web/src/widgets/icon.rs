@@ -26,6 +26,8 @@ impl Icon {
     pub const PASTE: Self = Self("M7 4H4.5v13.5h11V4H13M7 2.5h6v3H7z");
     pub const TABLE: Self = Self("M3 4h14v12H3zM3 8h14M3 12h14M8 4v12");
     pub const CALENDAR: Self = Self("M3.5 5h13v11.5h-13zM3.5 8.5h13M7 3v3M13 3v3");
+    pub const NUMBER: Self = Self("M8.5 4 7 16M13.5 4 12 16M4.5 7.8H16M4 12.2h11.5");
+    pub const LETTER: Self = Self("m5 16 5-12 5 12M6.8 12h6.4");
     pub const LOCK: Self = Self("M4.5 9h11v8h-11zM7 9V6a3 3 0 0 1 6 0v3");
 
     pub fn view(self) -> Html {
