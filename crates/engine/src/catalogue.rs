@@ -21,6 +21,8 @@ macro_rules! catalogue {
 
 catalogue! {
     // Regression
+    regress,
+    model,
 
     // Curves and other models
 

@@ -13,6 +13,7 @@ pub mod evaluate;
 pub mod fields;
 pub mod fitted;
 pub mod language;
+pub mod linear;
 mod model;
 mod output;
 mod project;

@@ -164,7 +164,9 @@ impl Output {
         let mut report = self.report.clone();
         for section in &mut report.sections {
             section.blocks = match (extent, section.visibility) {
-                (Extent::Open, Visibility::Open) => Some(self.render_section(&section.key, view)),
+                (Extent::Open, Visibility::Open | Visibility::PageOnly) => {
+                    Some(self.render_section(&section.key, view))
+                }
                 (Extent::Written { charts }, Visibility::Open | Visibility::Folded) => {
                     Some(self.blocks(&section.key, view, charts))
                 }

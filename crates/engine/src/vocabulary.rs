@@ -47,6 +47,7 @@ pub static STATISTICS: &[(&str, &str, Format, &str)] = &[
     ("bic", "BIC", Decimals(2), "Misfit plus ln n for each parameter. Lower is better."),
     ("loglik", "Log-likelihood", Decimals(2), "How probable the data are under the model. Higher is better."),
     ("determinant", "Determinant", Significant, "Of the predictors' correlations: 1 if they are unrelated, near 0 if they are collinear."),
+    ("reduced_chi_square", "χ²/df", SCORE, "Near 1 if the uncertainties account for the scatter; far above 1 if the model or the uncertainties are wrong."),
     ("statistic", "Statistic", Significant, ""),
 
     ("estimate", "Estimate", Significant, "The change in the prediction for one more unit of the term, with the others held constant."),
@@ -65,6 +66,7 @@ pub static STATISTICS: &[(&str, &str, Format, &str)] = &[
     ("terms", "Terms", Text, ""),
     ("r2_change", "R² change", RATIO, "The R² gained over the model before."),
     ("f_change", "F change", SCORE, "The F test of that gain."),
+    ("df_change", "df change", Exact, "The number of coefficients added or removed."),
     ("p_change", "p of change", P, "The chance of so large a gain if the added terms had no effect."),
 
     ("observed", "Observed", Common, ""),
@@ -81,6 +83,11 @@ pub static STATISTICS: &[(&str, &str, Format, &str)] = &[
     ("dffits", "DFFITS", SCORE, "DFFIT in standard errors."),
     ("covratio", "Cov. ratio", SCORE, "How the coefficients' joint variance changes without the case; 1 is no change."),
     ("std_predicted", "Std. predicted", SCORE, "The prediction in standard deviations from the mean prediction."),
+    ("se_predicted", "SE of prediction", Common, "The standard error of the fitted value."),
+    ("dfbeta", "DFBETA", Common, "How far the coefficient moves when the case is left out."),
+    ("dfbetas", "DFBETAS", SCORE, "DFBETA in standard errors."),
+    ("normalized", "Residual/σ", SCORE, "The residual divided by the case's own uncertainty."),
+    ("robust_weight", "Robust weight", SCORE, "From 1 for a case on the fit to 0 for one that is ignored."),
     ("flagged", "Outlier", Text, "A star marks a standardised residual past the cut-off."),
     ("acf", "Autocorrelation", RATIO, "The correlation of each residual with the one so many rows earlier."),
 ];

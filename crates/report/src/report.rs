@@ -82,6 +82,8 @@ impl Note {
 pub enum Visibility {
     /// Unfolded on the page, and written to files and the terminal.
     Open,
+    /// Unfolded on the page, and otherwise left out: something to explore with.
+    PageOnly,
     /// Folded on the page, and written to files and the terminal.
     Folded,
     /// Folded on the page, and otherwise left out: an option turns it on.
@@ -89,6 +91,11 @@ pub enum Visibility {
 }
 
 impl Visibility {
+    /// Whether the page shows it without being asked.
+    pub fn is_unfolded(self) -> bool {
+        matches!(self, Self::Open | Self::PageOnly)
+    }
+
     /// The visibility of a section that an option such as `DT=Y` asks for.
     pub fn requested(is_requested: bool) -> Self {
         if is_requested { Self::Open } else { Self::OnRequest }

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use residua_engine::language::Role;
 use residua_engine::words::list;
 use residua_engine::{Step, StepId};
-use residua_report::{Action, Report, Section, Visibility};
+use residua_report::{Action, Report, Section};
 use yew::prelude::*;
 
 use crate::client::{Latest, use_answer};
@@ -116,8 +116,7 @@ struct ReportProps {
 
 #[component]
 fn ReportView(ReportProps { step, report: Shared(report), selected }: &ReportProps) -> Html {
-    let leading =
-        report.sections.iter().take_while(|section| section.visibility == Visibility::Open);
+    let leading = report.sections.iter().take_while(|section| section.visibility.is_unfolded());
     let (open, rest) = report.sections.split_at(leading.count());
     html! {
         <>
@@ -155,7 +154,7 @@ fn head(step: StepId, report: &Report) -> Html {
 }
 
 fn section(step: StepId, section: &Section) -> Html {
-    let toggle = (section.key.clone(), section.visibility == Visibility::Open);
+    let toggle = (section.key.clone(), section.visibility.is_unfolded());
     let onclick = move |_| {
         store::update(|state| {
             if !state.toggled.remove(&toggle) {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use residua_engine::{Command, Error, Extent, Result, StepId, View, fields};
-use residua_report::{Cell, Report, Row, RowSource, Visibility};
+use residua_report::{Cell, Report, Row, RowSource};
 use serde::{Deserialize, Serialize};
 
 use super::{Query, Session};
@@ -29,7 +29,7 @@ impl Query for Render {
         let view = View { figures: figures.unwrap_or_default(), selected: self.selected };
         let mut report = output.report.clone();
         for section in &mut report.sections {
-            let starts_open = section.visibility == Visibility::Open;
+            let starts_open = section.visibility.is_unfolded();
             if starts_open != self.toggled.contains(&(section.key.clone(), starts_open)) {
                 section.blocks = Some(output.render_section(&section.key, &view));
             }

@@ -3,5 +3,7 @@
 pub mod compute;
 pub mod data;
 pub mod filter;
+pub mod model;
 pub mod predict;
+pub mod regress;
 pub mod summaries;
