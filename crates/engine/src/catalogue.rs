@@ -23,6 +23,7 @@ catalogue! {
     // Regression
     regress,
     model,
+    compare,
 
     // Curves and other models
 
@@ -53,6 +54,7 @@ catalogue! {
 
     // After a fit
     predict,
+    score,
 }
 
 /// The command with this keyword or alias, in any case.

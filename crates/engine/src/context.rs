@@ -18,6 +18,8 @@ pub struct Context<'a> {
     pub followed: Option<(&'a Earlier, &'a Output)>,
     /// For a command that refers to other analyses: those before it.
     pub earlier: &'a [Earlier],
+    /// For a command that reads a second file: the data commands before it.
+    pub preparation: &'a [Earlier],
     /// Second data files, by name.
     pub files: &'a BTreeMap<String, Table>,
     pub progress: &'a Progress,

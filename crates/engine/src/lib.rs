@@ -17,6 +17,7 @@ pub mod linear;
 mod model;
 mod output;
 mod project;
+pub mod reference;
 mod resolve;
 mod sample;
 pub mod suggest;

@@ -8,7 +8,8 @@ use residua_data::{Edit, Table};
 use crate::context::Earlier;
 use crate::language::{Command, Kind, Role, Statement};
 use crate::{
-    Context, Dataset, Error, Output, Progress, Project, Result, StepId, catalogue, fields, resolve,
+    Context, Dataset, Error, Output, Progress, Project, Result, Step, StepId, catalogue, fields,
+    resolve,
 };
 
 /// Finished analyses are kept while their rows add up to no more than this, so that switching
@@ -37,6 +38,7 @@ struct Inputs {
     own: Earlier,
     followed: Option<Earlier>,
     earlier: Vec<Earlier>,
+    preparation: Vec<Earlier>,
 }
 
 /// The data at a place in the script, or as far as they could be replayed.
@@ -179,14 +181,21 @@ impl Workspace {
             data: seen[at].clone(),
         };
         let model = project.followed(position).filter(|_| step.role() == Role::FollowUp);
-        let refers = step.command.spec().fields().any(|field| matches!(field.kind, Kind::Analyses));
+        let has =
+            |test: fn(Kind) -> bool| step.command.spec().fields().any(|field| test(field.kind));
+        let before = |is_needed: bool, test: fn(&Step) -> bool| {
+            (0..position)
+                .filter(|&at| is_needed && test(&project.steps[at]))
+                .map(describe)
+                .collect()
+        };
         let inputs = Inputs {
             own: Earlier { number: 0, command: step.command.clone(), data: seen[position].clone() },
             followed: model.map(describe),
-            earlier: (0..position)
-                .filter(|&at| refers && project.steps[at].is_analysis())
-                .map(describe)
-                .collect(),
+            earlier: before(has(|kind| matches!(kind, Kind::Analyses)), Step::is_analysis),
+            preparation: before(has(|kind| matches!(kind, Kind::File)), |step| {
+                step.role() == Role::Data
+            }),
         };
         let previous = self
             .cache
@@ -214,6 +223,7 @@ impl Workspace {
             data,
             followed: inputs.followed.as_ref().zip(followed),
             earlier: &inputs.earlier,
+            preparation: &inputs.preparation,
             files: &self.files,
             progress: &self.progress,
         })?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use residua_core::vector;
 use residua_data::Column;
 use residua_report::{
-    Format, Heading, Note, PredictorInput, Row, Table, Visibility, cells, significant,
+    Cell, Format, Heading, Note, PredictorInput, Row, Table, Visibility, cells, significant,
 };
 
 use crate::language::{Field, Kind, Menu, Role, Spec};
@@ -77,21 +77,26 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         )));
     }
 
-    let heading =
-        |key, label: &str| Heading::new(key, label.replace("95%", &level), Format::Significant);
-    let headings = vec![
-        heading("predicted", "Predicted"),
-        heading("ci_lower", "95% confidence, lower"),
-        heading("ci_upper", "95% confidence, upper"),
-        heading("pi_lower", "95% prediction, lower"),
-        heading("pi_upper", "95% prediction, upper"),
-    ];
-    let Prediction { value, confidence, individual } = prediction;
-    let row = Row::new(1, cells![value, confidence.0, confidence.1, individual.0, individual.1])
-        .labelled(response);
-    let table = Table::new("predictions", "Prediction", "", headings).with_rows([row]);
+    let row = Row::new(1, cells(prediction)).labelled(response);
+    let table =
+        Table::new("predictions", "Prediction", "", headings(model.level())).with_rows([row]);
     output.section("predictions", "Prediction", Visibility::Open).ready(table);
     Ok(output)
+}
+
+pub fn headings(level: f64) -> Vec<Heading> {
+    let heading = |key: &str, label: String| Heading::new(key, label, Format::Significant);
+    let limits =
+        [("ci", "confidence"), ("pi", "prediction")].into_iter().flat_map(|(key, kind)| {
+            ["lower", "upper"].map(|end| {
+                heading(&format!("{key}_{end}"), format!("{} {kind}, {end}", percent(level)))
+            })
+        });
+    [heading("predicted", "Predicted".into())].into_iter().chain(limits).collect()
+}
+
+pub fn cells(Prediction { value, confidence, individual }: Prediction) -> Vec<Cell> {
+    cells![value, confidence.0, confidence.1, individual.0, individual.1]
 }
 
 /// A one-row column for each of the model's inputs.
