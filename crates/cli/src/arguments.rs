@@ -16,7 +16,9 @@ pub enum Arguments {
     #[command(
         after_help = "Example:\n  residua run --data cars.csv -e \"REGRESS dist WITH speed TX=L TY=L\""
     )]
-    Run(Run),
+    Run(Box<Run>),
+    /// Print every command and option, as Markdown.
+    Reference,
 }
 
 #[derive(Args)]

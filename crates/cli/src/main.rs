@@ -18,8 +18,13 @@ use arguments::{Arguments, Run};
 type Result<T> = std::result::Result<T, String>;
 
 fn main() -> ExitCode {
-    let Arguments::Run(arguments) = Arguments::parse();
-    match run(&arguments) {
+    let outcome = match Arguments::parse() {
+        Arguments::Run(arguments) => run(&arguments),
+        Arguments::Reference => {
+            output::print(|out| out.write_all(residua_engine::reference::markdown().as_bytes()))
+        }
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
             eprintln!("error: {message}");

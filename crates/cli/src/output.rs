@@ -39,8 +39,12 @@ pub fn write(entries: &[Entry], arguments: &Run) -> Result<()> {
     if format == OutputFormat::Docx && io::stdout().is_terminal() {
         return Err("A Word document cannot be shown in a terminal. Add --output FILE.docx.".into());
     }
+    print(|out| document.write(format, out))
+}
+
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    match document.write(format, &mut out).and_then(|()| out.flush()) {
+    match write(&mut out).and_then(|()| out.flush()) {
         // A reader such as `head` has seen all that it wants.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(unwritable(Path::new("Standard output"), &error))
