@@ -1,4 +1,6 @@
 //! An Excel workbook of one sheet, written a row at a time.
+//!
+//! rust_xlsxwriter would add 400 KB to the gzipped page, of a budget of 1 MB.
 
 use std::io::{self, Write};
 
