@@ -10,11 +10,11 @@ use crate::messages::{Message, Messages};
 use crate::options::{OptionsPane, StepDialog};
 use crate::report::Results;
 use crate::sidebar::{ActiveFilter, Sidebar};
-use crate::store::{Modal, Tab, use_store};
+use crate::store::{self, Modal, Tab, use_store};
 use crate::topbar::Topbar;
 use crate::welcome::{Examples, PasteDialog, Welcome};
 use crate::widgets::{Dialog, nothing, tabs, use_listener, use_media};
-use crate::{actions, dom, host, opening, slots};
+use crate::{actions, dom, export, host, opening, slots};
 
 /// Where the keys and the clipboard belong to the control, not to the page.
 const TEXT_ENTRY: &str =
@@ -144,6 +144,7 @@ fn on_key(event: &Event) {
     match ((key.ctrl_key() || key.meta_key()) && !key.alt_key(), key.key().to_lowercase().as_str())
     {
         (true, "o") => opening::choose_file(),
+        (true, "p") if store::work().is_some() => export::print_current(),
         (true, "k") => dom::focus("#command"),
         (true, "z") if !is_typing && !key.shift_key() => actions::undo(),
         (true, "z" | "y") if !is_typing => actions::redo(),

@@ -8,6 +8,7 @@ mod app;
 mod client;
 mod command_line;
 mod dom;
+mod export;
 mod host;
 mod messages;
 mod opening;

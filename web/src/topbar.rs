@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use crate::store::{Modal, use_store};
 use crate::widgets::{Icon, Menu, menu_item, tool};
-use crate::{actions, dom, opening, slots, store};
+use crate::{actions, dom, export, opening, store};
 
 #[component]
 pub fn Topbar() -> Html {
@@ -28,7 +28,7 @@ pub fn Topbar() -> Html {
             {tool(Icon::EXAMPLES, "Examples", true, || actions::show_modal(Some(Modal::Examples)))}
             if has_work {
                 <Menu label="Save" icon={Icon::SAVE}>{menu_item("Script", "The commands, as text", save_script)}</Menu>
-                {slots::export_menu()}
+                <export::ExportMenu />
                 <span class="spacer" />
                 {tool(Icon::UNDO, "Undo", can_undo, actions::undo)}
                 {tool(Icon::REDO, "Redo", can_redo, actions::redo)}

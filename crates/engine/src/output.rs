@@ -4,19 +4,26 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use residua_chart::Chart;
+use residua_chart::{Chart, Overrides};
 use residua_report::{Block, Figure, Note, Report, Section, Statistic, Table, Visibility};
 use serde::{Deserialize, Serialize};
 
-use crate::{Dataset, Error, Model, Result, vocabulary};
+use crate::{Dataset, Error, Model, Result, StepView, vocabulary};
 
 /// How the reader is looking at a report.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
     /// The view chosen for each figure, by the figure's key.
     pub figures: BTreeMap<String, usize>,
+    pub charts: BTreeMap<String, Overrides>,
     /// The selected case's number less one, which a binned chart must keep.
     pub selected: Option<usize>,
+}
+
+impl From<&StepView> for View {
+    fn from(kept: &StepView) -> Self {
+        Self { figures: kept.figures.clone(), charts: kept.charts.clone(), selected: None }
+    }
 }
 
 /// What a figure's drawing function is asked for.
@@ -53,12 +60,12 @@ impl Part {
                 let chosen = view.figures.get(key).copied().filter(|&index| index < views.len());
                 let drawing = Drawing { view: chosen.unwrap_or(0), selected: view.selected };
                 draw(drawing).map_or_else(explain, |chart| {
-                    vec![Block::Figure(Figure {
-                        key: key.clone(),
-                        views: views.clone(),
-                        view: drawing.view,
-                        chart,
-                    })]
+                    let (key, views) = (key.clone(), views.clone());
+                    let mut figure = Figure { key, views, view: drawing.view, chart };
+                    if let Some(edits) = view.charts.get(&figure.edits_key()) {
+                        edits.apply(&mut figure.chart);
+                    }
+                    vec![Block::Figure(figure)]
                 })
             }
         }

@@ -24,7 +24,7 @@ pub struct Step {
 pub struct StepView {
     /// The view chosen for each figure, by the figure's key.
     pub figures: BTreeMap<String, usize>,
-    /// Edited titles and axes, by the figure's key.
+    /// Edited titles and axes, by [`Figure::edits_key`](residua_report::Figure::edits_key).
     pub charts: BTreeMap<String, Overrides>,
     /// The user's own words on the result.
     pub notes: String,

@@ -131,6 +131,16 @@ pub struct Figure {
     pub chart: Chart,
 }
 
+impl Figure {
+    /// What the user's edits to this chart are kept under. Each view has its own axes.
+    pub fn edits_key(&self) -> String {
+        match self.views.get(self.view) {
+            Some(view) => format!("{}/{view}", self.key),
+            None => self.key.clone(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     Fine,

@@ -10,7 +10,7 @@ use crate::client::use_answer;
 use crate::store::use_store;
 use crate::widgets::{ChartCanvas, Select};
 use crate::worker::reports::CaseName;
-use crate::{actions, slots};
+use crate::{actions, export};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -51,7 +51,7 @@ pub fn FigureView(Props { origin, figure, leads }: &Props) -> Html {
                 if !views.is_empty() {
                     <Select label={format!("View of {}", figure.key.replace(['_', '-'], " "))} choices={views} value={figure.view.to_string()} on_change={on_view} />
                 }
-                {slots::figure_tools(origin, figure)}
+                <export::ChartMenu {step} figure={figure.clone()} />
             </div>
             <ChartCanvas {chart} {selected} on_select={actions::select_case} on_point={move |case| pointed.set(Some(case))} {case_name} />
         </div>

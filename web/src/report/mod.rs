@@ -21,7 +21,7 @@ use crate::work::Work;
 use crate::worker::Failure;
 use crate::worker::reports::Render;
 use crate::worker::summary::Describe;
-use crate::{actions, dom, opening, slots};
+use crate::{actions, dom, export, opening};
 pub use follow_up::is_prediction;
 
 /// Charts of more rows than this are binned, and must be made again to hold the selected case.
@@ -124,9 +124,10 @@ fn ReportView(ReportProps { step, report: Shared(report), selected }: &ReportPro
                 <div class="report-title">
                     <h2>{&report.method}<span>{" · "}{&report.title}</span></h2>
                     <span class="spacer" />
-                    {slots::report_tools(*step, report)}
+                    {export::equation_menu(&report.equations)}
                 </div>
                 {head(*step, report)}
+                <>{for [step].map(|step| html! { <export::Notes key={step.0} step={*step} /> })}</>
             </div>
             <>{for open.iter().map(|shown| section(*step, shown))}</>
             <follow_up::FollowUps step={*step} predictors={report.predictors.clone()} asks={report.asks_for_prediction} selected={*selected} />

@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::Origin;
 use super::long_table::LongTable;
 use crate::store::use_store;
-use crate::{actions, dom, slots};
+use crate::{actions, dom, export};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -40,7 +40,7 @@ pub fn TableView(Props { origin, table, titled }: &Props) -> Html {
             <div class="block-bar">
                 if *titled { <h4>{&table.title}</h4> }
                 <span class="spacer" />
-                {slots::table_tools(origin, table)}
+                {export::table_menu(origin, table)}
             </div>
             {content}
             for footnote in &table.footnotes { <p class="footnote">{footnote}</p> }

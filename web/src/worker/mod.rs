@@ -4,6 +4,7 @@
 //! A new question is a type that implements [`Query`], and a line in `queries!`.
 
 pub mod changes;
+pub mod exports;
 pub mod reports;
 mod session;
 pub mod summary;
@@ -46,6 +47,11 @@ queries! {
     changes::PutStep,
     changes::RunScript,
     changes::Suggest,
+    exports::ClipTable,
+    exports::Pictures,
+    exports::SheetFormula,
+    exports::WriteData,
+    exports::WriteReport,
     reports::CaseName,
     reports::Preview,
     reports::Render,

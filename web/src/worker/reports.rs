@@ -25,8 +25,8 @@ impl Query for Render {
 
     fn answer(self, session: &mut Session) -> Result<Report> {
         let output = session.run(self.step)?;
-        let figures = session.project.step(self.step).map(|step| step.view.figures.clone());
-        let view = View { figures: figures.unwrap_or_default(), selected: self.selected };
+        let kept = session.project.step(self.step).map(|step| View::from(&step.view));
+        let view = View { selected: self.selected, ..kept.unwrap_or_default() };
         let mut report = output.report.clone();
         for section in &mut report.sections {
             let starts_open = section.visibility.is_unfolded();

@@ -1,6 +1,7 @@
 //! One table for the clipboard, to paste into a word processor or a spreadsheet.
 
 use residua_data::export::inert;
+use serde::{Deserialize, Serialize};
 
 use super::grid::Grid;
 use super::html;
@@ -11,7 +12,7 @@ use crate::Table;
 pub const CLIPBOARD_ROWS: usize = 20_000;
 
 /// The two forms that go on the clipboard together. The program that pastes picks one.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Clipping {
     /// Styled cell by cell, since pasting drops style sheets.
     pub html: String,

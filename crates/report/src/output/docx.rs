@@ -88,14 +88,13 @@ fn picture(
     id: usize,
     package: &mut Package,
 ) -> io::Result<String> {
-    let png = document.rasteriser.and_then(|paint| paint(&picture.chart, picture.size()));
     let as_svg = format!(
         "<a:extLst><a:ext uri=\"{{96DAC541-7B7A-43D3-8B79-37D633B846F1}}\"><asvg:svgBlip \
          xmlns:asvg=\"http://schemas.microsoft.com/office/drawing/2016/SVG/main\" \
          r:embed=\"picture{id}\"/></a:ext></a:extLst>"
     );
-    let (bytes, extension, content_type, extra) = match png {
-        Some(png) => (png, "png", "image/png", ""),
+    let (bytes, extension, content_type, extra) = match document.pngs.get(picture.index) {
+        Some(png) => (png.clone(), "png", "image/png", ""),
         None => (picture.svg().into_bytes(), "svg", "image/svg+xml", as_svg.as_str()),
     };
     let name = format!("media/{}.{extension}", picture.name);

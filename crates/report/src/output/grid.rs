@@ -136,6 +136,9 @@ impl<'a> Writer<'a> {
         for row in &self.table.rows {
             let Some((down, across)) = row.position else { continue };
             let mut text = self.cell(row, statistic);
+            if text.is_empty() {
+                text.push('–');
+            }
             if row.marks.contains(&Mark::Best) && statistic == matrix.shown {
                 (text, has_best) = (format!("[{text}]"), true);
             }

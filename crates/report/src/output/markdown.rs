@@ -58,9 +58,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> 
             Item::Table(number, grid) => table(&grid, document.apa.then_some(number), out),
             Item::Picture(picture) => {
                 let (words, name) = (escape(picture.alternative_text()), &picture.name);
-                let png =
-                    document.rasteriser.and_then(|paint| paint(&picture.chart, picture.size()));
-                if let Some(png) = png {
+                if let Some(png) = document.pngs.get(picture.index) {
                     let data = BASE64_STANDARD.encode(png);
                     definitions += &format!("[{name}]: data:image/png;base64,{data}\n");
                     writeln!(out, "![{words}][{name}]")

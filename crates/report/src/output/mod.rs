@@ -18,11 +18,10 @@ mod text;
 
 use std::io::{self, Write};
 
-use residua_chart::Chart;
 use serde::{Deserialize, Serialize};
 
 pub use clipboard::{CLIPBOARD_ROWS, Clipping, clip_table};
-pub use outline::{DOCUMENT_ROWS, Picture};
+pub use outline::{DOCUMENT_ROWS, Picture, printed_size};
 
 use crate::Report;
 
@@ -83,9 +82,6 @@ impl From<Report> for Entry {
     }
 }
 
-/// Paints a chart of a given size in pixels as a PNG.
-pub type Rasteriser<'a> = &'a dyn Fn(&Chart, (f64, f64)) -> Option<Vec<u8>>;
-
 #[derive(Clone, Copy, Default)]
 pub struct Document<'a> {
     pub title: &'a str,
@@ -94,8 +90,8 @@ pub struct Document<'a> {
     pub apa: bool,
     /// Where the caller writes the [`pictures`](Self::pictures) as SVG, for Markdown to link to.
     pub chart_folder: Option<&'a str>,
-    /// With one, DOCX and Markdown hold PNG pictures. Without, DOCX holds SVG.
-    pub rasteriser: Option<Rasteriser<'a>>,
+    /// Each of the pictures as PNG, for DOCX and Markdown to hold. Without them, DOCX holds SVG.
+    pub pngs: &'a [Vec<u8>],
 }
 
 impl Document<'_> {

@@ -6,7 +6,7 @@ use residua_chart::{Chart, Style, to_svg};
 
 use super::grid::Grid;
 use super::{Document, Entry};
-use crate::{Block, Card, Check, Equation, Note, Severity, Verdict};
+use crate::{Block, Card, Check, Equation, Note, Severity, Statistic, Verdict};
 
 /// The most rows of one table in HTML, LaTeX and DOCX.
 pub const DOCUMENT_ROWS: usize = 5000;
@@ -35,13 +35,18 @@ pub struct Picture<'a> {
     /// A file name without its extension, unique in the document.
     pub name: String,
     pub chart: Cow<'a, Chart>,
+    pub(super) index: usize,
+}
+
+/// A chart's size on a printed page, in pixels.
+pub fn printed_size(chart: &Chart) -> (f64, f64) {
+    let width = if chart.panels.is_some() { PAGE_WIDTH } else { CHART_WIDTH };
+    (width, chart.height_for(width).min(PAGE_WIDTH * 1.3).round())
 }
 
 impl Picture<'_> {
-    /// In pixels, to fit a printed page.
     pub fn size(&self) -> (f64, f64) {
-        let width = if self.chart.panels.is_some() { PAGE_WIDTH } else { CHART_WIDTH };
-        (width, self.chart.height_for(width).min(PAGE_WIDTH * 1.3).round())
+        printed_size(&self.chart)
     }
 
     pub fn svg(&self) -> String {
@@ -96,10 +101,13 @@ impl<'a> Outline<'a> {
         self.items.extend(comments.map(Item::Comment));
         self.items.extend(report.equations.iter().map(Item::Equation));
         if !report.headline.is_empty() {
-            let statistics = report.headline.iter().map(|statistic| {
-                let sign = if statistic.value.starts_with(['<', '>']) { " " } else { " = " };
-                format!("{}{sign}{}", statistic.label, statistic.value)
-            });
+            let statistics =
+                report.headline.iter().map(|Statistic { label, value, .. }| {
+                    match value.strip_prefix('<') {
+                        Some(limit) => format!("{label} < {limit}"),
+                        None => format!("{label} = {value}"),
+                    }
+                });
             self.paragraph("", statistics.collect::<Vec<_>>().join(", "));
         }
         if !report.summary.is_empty() {
@@ -148,7 +156,7 @@ impl<'a> Outline<'a> {
         let key: String = key.chars().take(60).collect();
         let key = key.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
         let name = format!("{:02}-{key}", self.pictures);
-        self.items.push(Item::Picture(Box::new(Picture { name, chart })));
+        self.items.push(Item::Picture(Box::new(Picture { name, chart, index: self.pictures - 1 })));
     }
 
     fn check(&mut self, check: &Check) {

@@ -1,0 +1,144 @@
+//! The whole report, as a file or on paper.
+
+use gloo_events::EventListener;
+use gloo_timers::future::TimeoutFuture;
+use residua_report::output::OutputFormat;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlIFrameElement;
+use yew::prelude::*;
+
+use super::{ask, chart, save};
+use crate::dom;
+use crate::store;
+use crate::widgets::Select;
+use crate::worker::exports::{Contents, Pictures, WriteReport};
+
+#[derive(Clone, PartialEq)]
+struct Choices {
+    title: String,
+    every_analysis: bool,
+    with_folded: bool,
+    apa: bool,
+}
+
+impl Choices {
+    fn request(&self, format: OutputFormat) -> WriteReport {
+        let (current, toggled) = store::read(|state| {
+            (state.work.as_ref().and_then(|work| work.current), state.toggled.clone())
+        });
+        let only = current.filter(|_| !self.every_analysis);
+        let contents = Contents { only, toggled, with_folded: self.with_folded };
+        WriteReport { contents, format, title: self.title.clone(), apa: self.apa, pngs: Vec::new() }
+    }
+
+    fn save(&self, format: OutputFormat) {
+        let write = move |request: &WriteReport| {
+            ask(request, move |bytes| save("report", format.extension(), &bytes))
+        };
+        let mut request = self.request(format);
+        if !matches!(format, OutputFormat::Docx | OutputFormat::Markdown) {
+            return write(&request);
+        }
+        ask(&Pictures(request.contents.clone()), move |charts| {
+            wasm_bindgen_futures::spawn_local(async move {
+                for chart in &charts {
+                    let Some(png) = chart::png(chart) else { return };
+                    request.pngs.push(png);
+                    // Lets the page respond between one picture and the next.
+                    TimeoutFuture::new(0).await;
+                }
+                write(&request);
+            });
+        });
+    }
+
+    /// Prints the HTML report, whose tables are whole and whose charts are vectors.
+    fn print(&self) {
+        ask(&self.request(OutputFormat::Html), |bytes| {
+            print_html(&String::from_utf8_lossy(&bytes));
+        });
+    }
+}
+
+fn print_html(html: &str) -> Option<()> {
+    dom::find("iframe.printed").inspect(|earlier| earlier.remove());
+    let frame: HtmlIFrameElement = dom::document().create_element("iframe").ok()?.unchecked_into();
+    frame.set_class_name("printed");
+    frame.set_title("The report being printed");
+    frame.set_srcdoc(html);
+    let loaded = frame.clone();
+    EventListener::once(&frame, "load", move |_| {
+        drop(loaded.content_window().map(|window| window.print()))
+    })
+    .forget();
+    dom::document().body()?.append_child(&frame).ok().map(drop)
+}
+
+/// Prints the analysis in view, with the sections that are unfolded.
+pub fn print_current() {
+    Choices { title: String::new(), every_analysis: false, with_folded: false, apa: false }.print();
+}
+
+#[component]
+pub fn ReportForm() -> Html {
+    let choices = use_state(|| Choices {
+        title: store::work().map(|work| work.title().to_owned()).unwrap_or_default(),
+        every_analysis: true,
+        with_folded: true,
+        apa: false,
+    });
+    let changing = |change: fn(&mut Choices, String)| {
+        let choices = choices.clone();
+        Callback::from(move |value: String| {
+            let mut changed = (*choices).clone();
+            change(&mut changed, value);
+            choices.set(changed);
+        })
+    };
+    let either = |id: &'static str,
+                  label: &'static str,
+                  [yes, no]: [&str; 2],
+                  value: bool,
+                  on_change: Callback<String>| {
+        let choices = vec![(true.to_string(), yes.to_owned()), (false.to_string(), no.to_owned())];
+        html! {
+            <div class="field">
+                <label class="field-name" for={id}>{label}</label>
+                <Select {id} {choices} value={value.to_string()} {on_change} />
+            </div>
+        }
+    };
+    let tile = |name: &'static str, hint: &'static str, format: Option<OutputFormat>| {
+        let choices = (*choices).clone();
+        let onclick =
+            move |_| format.map_or_else(|| choices.print(), |format| choices.save(format));
+        html! { <button type="button" class="card tile" aria-description={hint} {onclick}><strong>{name}</strong><span aria-hidden="true">{hint}</span></button> }
+    };
+    html! {
+        <>
+            <div class="field">
+                <label class="field-name" for="report-title">{"Title"}</label>
+                <input id="report-title" type="text" value={choices.title.clone()}
+                    oninput={changing(|choices, title| choices.title = title).reform(|event: InputEvent| dom::value_of(&event))} />
+            </div>
+            <div class="report-choices">
+                {either("report-analyses", "Analyses", ["All of them", "The one in view"], choices.every_analysis,
+                    changing(|choices, value| choices.every_analysis = value == "true"))}
+                {either("report-sections", "Sections", ["The full results", "Only those unfolded"], choices.with_folded,
+                    changing(|choices, value| choices.with_folded = value == "true"))}
+            </div>
+            <label class="check-box">
+                <input type="checkbox" checked={choices.apa} onchange={changing(|choices, _| choices.apa ^= true).reform(|_| String::new())} />
+                {"Tables in APA style"}
+            </label>
+            <div class="report-choices formats">
+                {tile("Word", "Also for Google Docs", Some(OutputFormat::Docx))}
+                {tile("PDF", "Print, then Save as PDF", None)}
+                {tile("HTML", "One web page", Some(OutputFormat::Html))}
+                {tile("Markdown", "With its pictures", Some(OutputFormat::Markdown))}
+                {tile("LaTeX", "Compiles as it is", Some(OutputFormat::Latex))}
+                {tile("CSV", "Tables, unrounded", Some(OutputFormat::Csv))}
+            </div>
+        </>
+    }
+}

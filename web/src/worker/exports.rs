@@ -1,0 +1,172 @@
+//! Questions whose answers leave the page: files, and text for the clipboard.
+
+use std::collections::BTreeSet;
+use std::io;
+
+use residua_chart::Chart;
+use residua_data::export::{EXCEL_EPOCH, column_letters, write_csv, write_xlsx};
+use residua_data::{Column, Kind};
+use residua_engine::{Error, Result, Step, StepId, View};
+use residua_report::output::{Clipping, Document, Entry, OutputFormat, clip_table};
+use residua_report::{Expr, Note, Report, Visibility};
+use serde::{Deserialize, Serialize};
+
+use super::{Query, Session};
+
+fn written(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write(&mut bytes).map_err(|error| Error::new(error.to_string()))?;
+    Ok(bytes)
+}
+
+/// What goes into a report.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Contents {
+    /// One analysis with its follow-ups, or with `None` every analysis.
+    pub only: Option<StepId>,
+    /// The sections that the user has folded or unfolded.
+    pub toggled: BTreeSet<(String, bool)>,
+    pub with_folded: bool,
+}
+
+impl Contents {
+    fn entries(&self, session: &mut Session) -> Vec<Entry> {
+        let project = session.project.clone();
+        let analyses = project.analyses().filter(|step| self.only.is_none_or(|id| id == step.id));
+        let steps = analyses.flat_map(|step| [step].into_iter().chain(project.follow_ups(step.id)));
+        steps
+            .map(|step| Entry {
+                report: self.report(step, session),
+                notes: step.view.notes.clone(),
+            })
+            .collect()
+    }
+
+    /// A step that fails keeps its place, and says why.
+    fn report(&self, step: &Step, session: &mut Session) -> Report {
+        let output = match session.run(step.id) {
+            Ok(output) => output,
+            Err(error) => {
+                return Report {
+                    method: step.command.spec().title.into(),
+                    command: step.command.to_string(),
+                    notes: vec![Note::warning(error.message)],
+                    ..Report::default()
+                };
+            }
+        };
+        let (mut report, view) = (output.report.clone(), View::from(&step.view));
+        for section in &mut report.sections {
+            let starts_open = section.visibility.is_unfolded();
+            let is_unfolded =
+                starts_open != self.toggled.contains(&(section.key.clone(), starts_open));
+            let is_standard = matches!(section.visibility, Visibility::Open | Visibility::Folded);
+            if is_unfolded || (self.with_folded && is_standard) {
+                section.blocks = Some(output.render_section(&section.key, &view));
+            }
+        }
+        report
+    }
+}
+
+/// A report's charts, for the page to paint: a worker has no canvas that plotters can use.
+#[derive(Serialize, Deserialize)]
+pub struct Pictures(pub Contents);
+
+impl Query for Pictures {
+    type Answer = Vec<Chart>;
+
+    fn answer(self, session: &mut Session) -> Result<Vec<Chart>> {
+        let entries = self.0.entries(session);
+        let document = Document { entries: &entries, ..Document::default() };
+        Ok(document.pictures().map(|picture| picture.chart.into_owned()).collect())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct WriteReport {
+    pub contents: Contents,
+    pub format: OutputFormat,
+    pub title: String,
+    pub apa: bool,
+    pub pngs: Vec<Vec<u8>>,
+}
+
+impl Query for WriteReport {
+    type Answer = Vec<u8>;
+
+    fn answer(self, session: &mut Session) -> Result<Vec<u8>> {
+        let entries = &self.contents.entries(session);
+        let (title, pngs) = (&self.title, &self.pngs);
+        let document = Document { title, entries, apa: self.apa, pngs, chart_folder: None };
+        written(|bytes| document.write(self.format, bytes))
+    }
+}
+
+/// The data after the whole script, with its computed and saved columns.
+#[derive(Serialize, Deserialize)]
+pub struct WriteData {
+    pub as_workbook: bool,
+}
+
+impl Query for WriteData {
+    type Answer = Vec<u8>;
+
+    fn answer(self, session: &mut Session) -> Result<Vec<u8>> {
+        let replay = session.workspace.replay(&session.project, session.project.steps.len())?;
+        if let Some((_, error)) = replay.failure {
+            return Err(Error::new(format!(
+                "A data step has failed, so columns would be missing. {error}"
+            )));
+        }
+        let write = if self.as_workbook { write_xlsx } else { write_csv };
+        written(|bytes| write(&replay.data.table, bytes))
+    }
+}
+
+/// A long table, whose rows the page does not have.
+#[derive(Serialize, Deserialize)]
+pub struct ClipTable {
+    pub step: StepId,
+    pub section: String,
+    pub table: String,
+    pub apa: bool,
+}
+
+impl Query for ClipTable {
+    type Answer = Clipping;
+
+    fn answer(self, session: &mut Session) -> Result<Clipping> {
+        let table = session.run(self.step)?.table(&self.section, &self.table);
+        let table = table.ok_or_else(|| Error::new("That table is no longer in the report."))?;
+        Ok(clip_table(&table, self.apa))
+    }
+}
+
+/// An expression as a formula for the first row of the exported data, and what each cell holds.
+#[derive(Serialize, Deserialize)]
+pub struct SheetFormula(pub Expr);
+
+impl Query for SheetFormula {
+    type Answer = (String, Vec<String>);
+
+    fn answer(self, session: &mut Session) -> Result<Self::Answer> {
+        let data = session.data(None)?;
+        let columns = data.table.columns();
+        let position = |name: &str| {
+            let titled = || columns.iter().position(|column: &Column| column.title() == name);
+            data.table.named(name).or_else(titled)
+        };
+        let cell = |name: &str| Some(format!("{}2", column_letters(position(name)?)));
+        let formula = self.0.spreadsheet_formula(&|name| match (cell(name), position(name)) {
+            (Some(cell), Some(at)) if matches!(columns[at].kind, Kind::Date | Kind::DateTime) => {
+                format!("({cell}-{EXCEL_EPOCH})")
+            }
+            (Some(cell), _) => cell,
+            _ if residua_engine::evaluate::constant(name).is_some() => "PI()".into(),
+            _ => name.replace(|letter: char| !letter.is_alphanumeric(), "_"),
+        });
+        let names = self.0.names().into_iter();
+        Ok((formula, names.filter_map(|name| Some(format!("{name} in {}", cell(name)?))).collect()))
+    }
+}
