@@ -153,7 +153,7 @@ scenario("an edited chart is saved, printed and undone", async (app) => {
   const svg = await texts(app, (await app.download("Save as SVG")).buffer, "image/svg+xml", "text");
   assertHolds(svg, "Braking <b>x</b>", "Feet", "10", "100", "1000", "1 point is off the axes");
   const png = (await app.download("Save as PNG")).buffer;
-  assert.deepEqual([png.toString("latin1", 1, 4), png.readUInt32BE(16)], ["PNG", 1500]);
+  assert.deepEqual([png.toString("latin1", 1, 4), png.readUInt32BE(16)], ["PNG", 1380]);
   await app.click("Close");
 
   await choose(app, "Export", "Print this analysis");

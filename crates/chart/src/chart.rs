@@ -80,7 +80,13 @@ impl Chart {
                 rows as f64 * (width / columns as f64 * 0.75).max(170.0) + 30.0
             }
             (None, Scale::Category(names)) => {
-                usual.max(90.0 + 18.0 * names.len() as f64).min(width * 1.5)
+                let rows = names.len() as f64;
+                let least = if self.x.scale == self.y.scale {
+                    usual
+                } else {
+                    usual.min(110.0 + 30.0 * rows)
+                };
+                least.max(90.0 + 18.0 * rows).min(width * 1.5)
             }
             (None, _) => usual,
         }

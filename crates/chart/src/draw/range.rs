@@ -20,9 +20,15 @@ impl Range {
     /// The x and y ranges, or `None` if the chart holds nothing to draw.
     pub fn of(chart: &Chart) -> Option<(Self, Self)> {
         let mut reach = Reach::default();
+        // A curve on its way to zero would stretch a log axis by many decades.
+        let is_cloud = |mark: &Mark| matches!(mark, Mark::Points(cloud) if cloud.points.iter().any(|p| p.row.is_some()));
+        let points_alone =
+            (chart.x.log || chart.y.log) && chart.layers.iter().any(|l| is_cloud(&l.mark));
+        let counts = |mark: &Mark| !points_alone || !matches!(mark, Mark::Line(_) | Mark::Band(_));
         for backdrop in [false, true] {
             if reach.x.is_empty() {
-                let layers = chart.layers.iter().filter(|l| l.backdrop == backdrop);
+                let layers =
+                    chart.layers.iter().filter(|l| l.backdrop == backdrop && counts(&l.mark));
                 layers.for_each(|layer| reach.add(&layer.mark));
             }
         }

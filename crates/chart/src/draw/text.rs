@@ -1,6 +1,8 @@
 //! Text widths, estimated so that a chart is laid out alike on the page and in the terminal.
 
-pub(super) const FONT: &str = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif";
+/// The page's own faces.
+pub(super) const FONT: &str =
+    "-apple-system, BlinkMacSystemFont, 'Segoe UI', Inter, Roboto, 'Noto Sans', Arial, sans-serif";
 
 /// A character's width in ems, in the widest of the usual system faces.
 fn advance(character: char) -> f64 {

@@ -12,7 +12,7 @@ use crate::{Block, Card, Check, Equation, Note, Severity, Statistic, Verdict};
 pub const DOCUMENT_ROWS: usize = 5000;
 /// The width of a page's text, in pixels.
 const PAGE_WIDTH: f64 = 620.0;
-const CHART_WIDTH: f64 = 500.0;
+const CHART_WIDTH: f64 = 460.0;
 
 pub(super) enum Item<'a> {
     /// Level 0 is the document's title, 1 an analysis and 2 a section.
