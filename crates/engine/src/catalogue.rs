@@ -10,6 +10,7 @@ macro_rules! catalogue {
         pub static SPECS: &[&Spec] = &[$(&commands::$($path)::+::SPEC),*];
 
         pub(crate) fn run(context: &Context<'_>) -> Result<Output> {
+            crate::selection::matrix_input::require_cases(context)?;
             let keyword = context.command.spec().keyword;
             $(if keyword == commands::$($path)::+::SPEC.keyword {
                 return commands::$($path)::+::run(context);
@@ -23,6 +24,8 @@ catalogue! {
     // Regression
     regress,
     model,
+    stepwise,
+    subsets,
     compare,
 
     // Curves and other models
@@ -51,9 +54,11 @@ catalogue! {
     data::row_mean,
     data::indicator,
     data::sort,
+    matrix,
 
     // After a fit
     predict,
+    validate,
     score,
 }
 

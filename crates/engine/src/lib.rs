@@ -20,6 +20,7 @@ mod project;
 pub mod reference;
 mod resolve;
 mod sample;
+pub mod selection;
 pub mod suggest;
 pub mod tables;
 pub mod vocabulary;

@@ -5,6 +5,7 @@ use residua_report::Expr;
 
 use crate::catalogue;
 use crate::language::{Accepts, Block, Command, Kind, Role, Spec, Term, Value};
+use crate::selection::matrix_input::is_matrix;
 
 /// Rows looked at to judge a column.
 const GLANCE: usize = 2000;
@@ -13,7 +14,8 @@ const MOST_COLUMNS: usize = 5;
 
 /// The analysis that a newly opened table gets: a line if it has two columns of numbers.
 pub fn first_analysis(table: &Table) -> Option<Command> {
-    let candidates = ["REGRESS", "DESCRIBE", "TALLY"].into_iter().filter_map(catalogue::find);
+    let fit = if is_matrix(table) { "MODEL" } else { "REGRESS" };
+    let candidates = [fit, "DESCRIBE", "TALLY"].into_iter().filter_map(catalogue::find);
     candidates
         .map(|spec| command(spec, table, None))
         .find(|command| command.check_complete().is_ok())

@@ -45,6 +45,7 @@ pub static STATISTICS: &[(&str, &str, Format, &str)] = &[
     ("durbin_watson", "Durbin-Watson", SCORE, "Near 2 when neighbouring residuals are unrelated; lower when they run together."),
     ("aic", "AIC", Decimals(2), "Misfit plus 2 for each parameter. Lower is better, among models of the same cases and the same y."),
     ("bic", "BIC", Decimals(2), "Misfit plus ln n for each parameter. Lower is better."),
+    ("cp", "Cp", Decimals(2), "Mallows's Cp: SSE/MSE(all terms) − n + 2·coefficients. Lower is better; near the number of coefficients, little has been missed."),
     ("loglik", "Log-likelihood", Decimals(2), "How probable the data are under the model. Higher is better."),
     ("determinant", "Determinant", Significant, "Of the predictors' correlations: 1 if they are unrelated, near 0 if they are collinear."),
     ("reduced_chi_square", "χ²/df", SCORE, "Near 1 if the uncertainties account for the scatter; far above 1 if the model or the uncertainties are wrong."),

@@ -157,6 +157,11 @@ impl Fit {
         self.in_y_units(self.solution.residual_length)
     }
 
+    /// √SST.
+    pub fn total_norm(&self) -> f64 {
+        self.in_y_units(self.total_length())
+    }
+
     pub fn sse(&self) -> f64 {
         square(self.residual_norm())
     }
@@ -167,7 +172,7 @@ impl Fit {
     }
 
     pub fn sst(&self) -> f64 {
-        square(self.in_y_units(self.total_length()))
+        square(self.total_norm())
     }
 
     /// The standard error of estimate; `None` with no residual degrees of freedom.

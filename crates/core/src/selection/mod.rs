@@ -59,6 +59,12 @@ impl Quality {
             .then(|| 1.0 - self.unexplained * (self.df_model + self.df_residual) / self.df_residual)
     }
 
+    /// The standard error of estimate, given √SST.
+    pub fn sigma(&self, total_norm: f64) -> Option<f64> {
+        (self.df_residual > 0.0)
+            .then(|| total_norm * libm::sqrt(self.unexplained / self.df_residual))
+    }
+
     pub fn f_test(&self) -> Option<FTest> {
         FTest::from_sums(self.r2(), self.df_model, self.unexplained, self.df_residual)
     }

@@ -2,7 +2,7 @@
 
 use super::{Term, columns_of};
 use crate::Progress;
-use crate::least_squares::{Design, Factor, Fit};
+use crate::least_squares::{Design, Fit};
 use crate::random::Random;
 use crate::summary::total_weight;
 use crate::vector::{norm, sqrt};
@@ -45,8 +45,8 @@ pub struct Score {
 }
 
 impl Validation {
-    /// Holds out each of the folds `0..held_out` in turn. `choose` picks the terms from the factor
-    /// of the other rows. `frequencies` are the part of the weights that repeats rows.
+    /// Holds out each of the folds `0..held_out` in turn. `choose` picks the terms from the fit
+    /// of them all to the other rows. `frequencies` are the part of the weights that repeats rows.
     ///
     /// Fails with the index of a fold without which no model could be chosen or fitted.
     pub fn new(
@@ -54,7 +54,7 @@ impl Validation {
         frequencies: Option<&[f64]>,
         terms: &[Term],
         (assigned, held_out): (&[usize], usize),
-        choose: &dyn Fn(&Factor) -> Option<Vec<usize>>,
+        choose: &dyn Fn(&Fit) -> Option<Vec<usize>>,
         progress: Progress,
     ) -> Result<Self, usize> {
         let rows = design.rows();
@@ -77,7 +77,7 @@ impl Validation {
                 .with_observations(cases)
                 .fit()
                 .map_err(|_| fold)?;
-            let chosen = choose(all.factor()).ok_or(fold)?;
+            let chosen = choose(&all).ok_or(fold)?;
             let columns = columns_of(terms, &chosen);
             let fit = all.subset(&columns).map_err(|_| fold)?;
             let narrow = Design {

@@ -127,9 +127,9 @@ fn typed_case(context: &Context<'_>, inputs: &[Column]) -> Result<Vec<Column>> {
 }
 
 fn is_candidate(context: &Context<'_>, name: &str) -> bool {
-    let selects = context
-        .followed
-        .is_some_and(|(_, output)| output.report.sections.iter().any(|s| s.key == "steps"));
+    let selects = context.followed.is_some_and(|(_, output)| {
+        output.report.sections.iter().any(|s| s.key == "steps" || s.key == "subsets")
+    });
     selects && context.data.table.column(name).is_some()
 }
 

@@ -1,36 +1,12 @@
-//! Hierarchical models: the model after each block, and the tables that set models side by side.
+//! Hierarchical models: the tables that set models side by side.
 
 use residua_core::least_squares::Fit;
 use residua_report::{Cell, Format, Heading, Row, Table, cells};
 
 use super::Estimates;
-use crate::design::{Formula, INTERCEPT};
+use crate::design::INTERCEPT;
 use crate::fitted::Coefficient;
-use crate::language::Method;
 use crate::vocabulary::{heading, headings};
-use crate::{Error, Result};
-
-/// The terms in the model after each block, in formula order.
-pub fn stages(formula: &Formula) -> Result<Vec<Vec<usize>>> {
-    let mut model: Vec<usize> = Vec::new();
-    let mut stages = Vec::new();
-    for (method, terms) in &formula.blocks {
-        match method {
-            Method::Enter => model.extend(terms),
-            Method::Remove => model.retain(|term| !terms.contains(term)),
-            other => {
-                return Err(Error::about(
-                    other.keyword(),
-                    format!("{} is not a method for a block.", other.keyword()),
-                ));
-            }
-        }
-        model.sort_unstable();
-        model.dedup();
-        stages.push(model.clone());
-    }
-    Ok(stages)
-}
 
 /// R² and its change at each stage. The test of a change uses the larger model's residual.
 pub fn changes(stages: &[Estimates]) -> Table {

@@ -21,5 +21,5 @@ pub mod tables;
 
 pub use charts::curve;
 pub use estimates::{Errors, Estimates};
-pub use model::Linear;
+pub use model::{Linear, clusters};
 pub use sentences::describe;

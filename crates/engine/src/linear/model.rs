@@ -342,7 +342,7 @@ fn choose_errors(
 }
 
 /// Each row's cluster, numbered from 0, and the number of clusters.
-fn clusters(column: &Column) -> (Vec<usize>, usize) {
+pub fn clusters(column: &Column) -> (Vec<usize>, usize) {
     let mut distinct = residua_core::summary::sorted(&column.values);
     distinct.dedup();
     (
