@@ -38,6 +38,8 @@ catalogue! {
     summaries::alpha,
     summaries::columns,
     summaries::list,
+    summaries::plot,
+    summaries::print,
     summaries::distribution,
 
     // Changes to the data
@@ -54,6 +56,11 @@ catalogue! {
     data::row_mean,
     data::indicator,
     data::sort,
+    data::drop,
+    data::select,
+    data::weight,
+    data::constant,
+    data::title,
     matrix,
 
     // After a fit

@@ -6,12 +6,13 @@ use residua_data::{Column, Table};
 use residua_report::quote_name;
 
 use crate::language::NameRange;
-use crate::{Error, Result};
+use crate::{Error, Result, Standing};
 
 #[derive(Clone, Debug, Default)]
 pub struct Dataset {
     pub table: Table,
     pub filter: Option<Filter>,
+    pub standing: Standing,
 }
 
 #[derive(Clone, Debug)]
@@ -24,12 +25,12 @@ pub struct Filter {
 
 impl Dataset {
     pub fn new(table: Table) -> Self {
-        Self { table, filter: None }
+        Self { table, ..Self::default() }
     }
 
-    /// The same filter over another table of the same cases.
+    /// The same filter and settings over another table of the same cases.
     pub fn with_table(&self, table: Table) -> Self {
-        Self { table, filter: self.filter.clone() }
+        Self { table, filter: self.filter.clone(), standing: self.standing.clone() }
     }
 
     /// A row's case number less one, by which charts and tables refer to it.
@@ -37,8 +38,13 @@ impl Dataset {
         self.table.case_number(row) - 1
     }
 
+    /// Whether the filter or a selection leaves the row out.
     pub fn is_filtered_out(&self, row: usize) -> bool {
-        self.filter.as_ref().is_some_and(|filter| filter.keeps.get(self.case(row)) != Some(&true))
+        self.filter.iter().chain(&self.standing.selection).any(|filter| self.fails(filter, row))
+    }
+
+    pub(crate) fn fails(&self, filter: &Filter, row: usize) -> bool {
+        filter.keeps.get(self.case(row)) != Some(&true)
     }
 
     /// Whether analyses may use the row: it passes the filter, and the user has not excluded it.
@@ -47,7 +53,9 @@ impl Dataset {
     }
 
     pub fn all_active(&self) -> bool {
-        self.filter.is_none() && self.table.excluded_cases().is_empty()
+        self.filter.is_none()
+            && self.standing.selection.is_none()
+            && self.table.excluded_cases().is_empty()
     }
 
     pub fn position(&self, name: &str) -> Result<usize> {

@@ -1,5 +1,6 @@
 //! Evaluates an expression over the data, a column at a time.
 
+mod conventions;
 mod functions;
 
 use std::cmp::Ordering;
@@ -11,6 +12,7 @@ use residua_report::{Expr, Operator};
 
 use crate::{Error, Result, Sample};
 
+pub use conventions::OTHER_CODES;
 pub use functions::FUNCTIONS;
 
 /// Computes `expr` for every row of the data, as a column named after it. Whatever is undefined is
@@ -24,10 +26,23 @@ pub fn evaluate(expr: &Expr, sample: &Sample) -> Result<Column> {
     })
 }
 
+/// The value of an expression that is the same for every row; NaN if it is undefined.
+pub fn single_number(expr: &Expr, sample: &Sample) -> Result<f64> {
+    match (Evaluator { sample }).operand(expr)?.numeric()? {
+        Operand::Number(value) => Ok(value),
+        _ => Err(Error::new(format!(
+            "{expr} has a value for each row, but one number is needed here, such as a mean."
+        ))),
+    }
+}
+
 /// `expr` with each summary replaced by its value in the sample, so that it means the same on new data.
 pub fn freeze(expr: &Expr, sample: &Sample) -> Result<Expr> {
     let inner = |expr: &Expr| freeze(expr, sample).map(Box::new);
     Ok(match expr {
+        Expr::Name(name) if sample.data().table.column(name).is_none() => {
+            sample.data().standing.constant(name).map_or_else(|| expr.clone(), Expr::Number)
+        }
         Expr::Negate(operand) => Expr::Negate(inner(operand)?),
         Expr::Not(operand) => Expr::Not(inner(operand)?),
         Expr::Binary(operator, left, right) => Expr::Binary(*operator, inner(left)?, inner(right)?),
@@ -138,7 +153,10 @@ impl Evaluator<'_> {
             Expr::Text(text) => Ok(Operand::Text(text.clone())),
             Expr::Name(name) => match self.sample.data().column(name) {
                 Ok(column) => Ok(Operand::Column(column.clone())),
-                Err(error) => constant(name).map(Operand::Number).ok_or(error),
+                Err(error) => {
+                    let named = self.sample.data().standing.constant(name);
+                    named.or(constant(name)).map(Operand::Number).ok_or(error)
+                }
             },
             Expr::Negate(inner) => self.operand(inner)?.map(|value| -value),
             Expr::Not(inner) => {

@@ -22,10 +22,11 @@ impl Sample {
     /// The rows that pass the filter and are not excluded.
     pub fn active(data: &Rc<Dataset>) -> Self {
         let mut sample = Self { data: data.clone(), rows: None, left_out: Vec::new(), missing: 0 };
-        if let Some(filter) = &data.filter {
-            sample.leave_out(&format!("the filter is {}", filter.condition), |row| {
-                data.is_filtered_out(row)
-            });
+        for (kind, filter) in [("selection", &data.standing.selection), ("filter", &data.filter)] {
+            if let Some(filter) = filter {
+                let reason = format!("the {kind} is {}", filter.condition);
+                sample.leave_out(&reason, |row| data.fails(filter, row));
+            }
         }
         if !data.table.excluded_cases().is_empty() {
             sample.leave_out("excluded by hand", |row| data.table.is_excluded(row));

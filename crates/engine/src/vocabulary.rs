@@ -85,6 +85,8 @@ pub static STATISTICS: &[(&str, &str, Format, &str)] = &[
     ("covratio", "Cov. ratio", SCORE, "How the coefficients' joint variance changes without the case; 1 is no change."),
     ("std_predicted", "Std. predicted", SCORE, "The prediction in standard deviations from the mean prediction."),
     ("se_predicted", "SE of prediction", Common, "The standard error of the fitted value."),
+    ("adjusted_predicted", "Adjusted prediction", Common, "The prediction from the other cases."),
+    ("deleted_residual", "Deleted residual", Common, "Observed less the prediction from the other cases: e/(1 − h)."),
     ("dfbeta", "DFBETA", Common, "How far the coefficient moves when the case is left out."),
     ("dfbetas", "DFBETAS", SCORE, "DFBETA in standard errors."),
     ("normalized", "Residual/σ", SCORE, "The residual divided by the case's own uncertainty."),

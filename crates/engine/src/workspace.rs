@@ -177,7 +177,7 @@ impl Workspace {
         let step = &project.steps[position];
         let describe = |at: usize| Earlier {
             number: project.steps[..=at].iter().filter(|step| step.is_analysis()).count(),
-            command: project.steps[at].command.clone(),
+            command: seen[at].standing.weighted(&project.steps[at].command),
             data: seen[at].clone(),
         };
         let model = project.followed(position).filter(|_| step.role() == Role::FollowUp);
@@ -190,7 +190,7 @@ impl Workspace {
                 .collect()
         };
         let inputs = Inputs {
-            own: Earlier { number: 0, command: step.command.clone(), data: seen[position].clone() },
+            own: Earlier { number: 0, ..describe(position) },
             followed: model.map(describe),
             earlier: before(has(|kind| matches!(kind, Kind::Analyses)), Step::is_analysis),
             preparation: before(has(|kind| matches!(kind, Kind::File)), |step| {
@@ -218,6 +218,7 @@ impl Workspace {
     fn compute(&self, inputs: &Inputs, followed: Option<&Output>) -> Result<Rc<Output>> {
         let Earlier { command, data, .. } = &inputs.own;
         command.check_complete()?;
+        data.standing.check_weight(command)?;
         let mut output = catalogue::run(&Context {
             command,
             data,
@@ -231,6 +232,9 @@ impl Workspace {
         report.command = command.to_string();
         if report.method.is_empty() {
             report.method = command.spec().title.into();
+        }
+        if let Some(title) = &data.standing.title {
+            report.method += &format!(" · {title}");
         }
         if let Some(model) = &output.model {
             report.predictors =

@@ -181,7 +181,7 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
             condition: "the rows that all the models use".into(),
             keeps: keeps.clone(),
         });
-        earlier.data = Rc::new(Dataset { table: earlier.data.table.clone(), filter });
+        earlier.data = Rc::new(Dataset { filter, ..Dataset::clone(&earlier.data) });
         if earlier.command.choice(&OUTLIER_ACTION) == "D" {
             // Its outliers are gone already.
             earlier.command.put(&OUTLIER_ACTION, None);

@@ -52,7 +52,8 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         values.values[row].is_nan() && sources.iter().all(|source| !source.values[row].is_nan())
     };
     let undefined: Vec<usize> = (0..table.row_count()).filter(is_undefined).collect();
-    if let Some(&first) = undefined.first() {
+    let is_meant = formula.to_string().contains("missing()");
+    if let Some(&first) = undefined.first().filter(|_| !is_meant) {
         let (rows, case) = (count(undefined.len(), "row"), table.case_number(first));
         notes.push(Note::warning(format!(
             "{formula} is undefined in {rows}, from case {case}, so {name} is missing there."

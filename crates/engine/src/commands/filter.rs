@@ -27,12 +27,29 @@ pub static SPEC: Spec = Spec {
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
-    let whole = Dataset::new(context.data.table.clone());
     if context.command.flag(&OFF) {
-        return Ok(Output::changing(whole));
+        return Ok(Output::changing(unfiltered(context)));
     }
-    let condition = context.command.expr(&CONDITION)?;
-    let truth = evaluate(condition, &Sample::active(&Rc::new(whole.clone())))?;
+    let (filter, missing) = rows_where(context)?;
+    let kept = filter.keeps.iter().filter(|keep| **keep).count();
+    let mut text =
+        format!("The filter keeps {} of {}.", grouped(kept), count(filter.keeps.len(), "row"));
+    if missing > 0 {
+        text += &format!(" It drops {} where the condition is missing.", grouped(missing));
+    }
+    let mut output = Output::changing(Dataset { filter: Some(filter), ..unfiltered(context) });
+    output.note(if kept == 0 { Note::warning(text) } else { Note::information(text) });
+    Ok(output)
+}
+
+fn unfiltered(context: &Context<'_>) -> Dataset {
+    Dataset { filter: None, ..Dataset::clone(context.data) }
+}
+
+/// The rows where the command's condition is true, and the number where it is missing.
+pub(super) fn rows_where(context: &Context<'_>) -> Result<(Filter, usize)> {
+    let (whole, condition) = (Rc::new(unfiltered(context)), context.command.expr(&CONDITION)?);
+    let truth = evaluate(condition, &Sample::active(&whole))?;
     if truth.kind == residua_data::Kind::Text {
         return Err(Error::new(format!(
             "{condition} is text, not a condition. Compare it with a value, using =."
@@ -42,16 +59,5 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     for (row, value) in truth.values.iter().enumerate() {
         keeps[whole.case(row)] = !value.is_nan() && *value != 0.0;
     }
-    let kept = keeps.iter().filter(|keep| **keep).count();
-    let mut text = format!("The filter keeps {} of {}.", grouped(kept), count(keeps.len(), "row"));
-    if truth.missing_count() > 0 {
-        text += &format!(
-            " It drops {} where the condition is missing.",
-            grouped(truth.missing_count())
-        );
-    }
-    let filter = Some(Filter { condition: condition.to_string(), keeps: Rc::new(keeps) });
-    let mut output = Output::changing(Dataset { filter, ..whole });
-    output.note(if kept == 0 { Note::warning(text) } else { Note::information(text) });
-    Ok(output)
+    Ok((Filter { condition: condition.to_string(), keeps: Rc::new(keeps) }, truth.missing_count()))
 }

@@ -18,7 +18,7 @@ impl Variable {
     pub fn label(&self) -> String {
         match self.degree {
             Some(degree) => format!("poly({}, {degree})", self.expr.label()),
-            None => self.expr.label(),
+            None => dummied(&self.expr).unwrap_or(&self.expr).label(),
         }
     }
 
@@ -27,6 +27,14 @@ impl Variable {
             Some(degree) => Term::Polynomial(self.expr.clone(), degree),
             None => Term::Variable(self.expr.clone()),
         }
+    }
+}
+
+/// The x of `dummies(x, 5, 6)`, whose levels are named after x alone.
+pub(super) fn dummied(expr: &Expr) -> Option<&Expr> {
+    match expr {
+        Expr::Call(function, arguments) if function == "dummies" => arguments.first(),
+        _ => None,
     }
 }
 

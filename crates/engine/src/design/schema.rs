@@ -5,7 +5,9 @@ use std::ops::Range;
 use residua_data::{Column, NO_LEVEL};
 use residua_report::{Expr, Operator, quote_name};
 
+use super::formula::dummied;
 use super::{Formula, INTERCEPT, MAX_COEFFICIENTS, ModelTerm, Variable};
+use crate::evaluate::OTHER_CODES;
 use crate::words::grouped;
 use crate::{Error, Result, require_numeric};
 
@@ -89,7 +91,7 @@ impl Coded {
     fn name(&self, part: Part) -> String {
         let expr = &self.variable.expr;
         match part {
-            Part::Level(level) => format!("{}[{}]", expr.label(), self.levels[level]),
+            Part::Level(level) => format!("{}[{}]", self.variable.label(), self.levels[level]),
             Part::Power(power) => raised(expr, power).label(),
         }
     }
@@ -97,7 +99,12 @@ impl Coded {
     fn expr(&self, part: Part) -> Expr {
         match part {
             Part::Level(level) => {
-                self.frozen.clone().binary(Operator::Equal, Expr::Text(self.levels[level].clone()))
+                let label = &self.levels[level];
+                let coded = dummied(&self.frozen).filter(|_| label != OTHER_CODES);
+                coded
+                    .unwrap_or(&self.frozen)
+                    .clone()
+                    .binary(Operator::Equal, Expr::Text(label.clone()))
             }
             Part::Power(power) => raised(&self.frozen, power),
         }

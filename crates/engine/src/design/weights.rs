@@ -114,14 +114,19 @@ impl Weights {
     /// Each value as often as its row counts; `None` if the counts are fractions or too many.
     pub fn repeated(&self, values: &Rc<Vec<f64>>) -> Option<Rc<Vec<f64>>> {
         let Some(counts) = self.frequencies() else { return Some(values.clone()) };
-        let is_feasible =
-            self.observations <= MOST_REPEATS && counts.iter().all(|count| count.fract() == 0.0);
-        let repeats = values
-            .iter()
-            .zip(counts)
-            .flat_map(|(&value, &count)| std::iter::repeat_n(value, count as usize));
-        is_feasible.then(|| Rc::new(repeats.collect()))
+        repeat(values, counts).map(Rc::new)
     }
+}
+
+/// Each value as often as its count says; `None` if the counts are fractions or too many.
+pub fn repeat(values: &[f64], counts: &[f64]) -> Option<Vec<f64>> {
+    let is_feasible = counts.iter().sum::<f64>() <= MOST_REPEATS
+        && counts.iter().all(|count| count.fract() == 0.0);
+    let repeats = values
+        .iter()
+        .zip(counts)
+        .flat_map(|(&value, &count)| std::iter::repeat_n(value, count as usize));
+    is_feasible.then(|| repeats.collect())
 }
 
 fn numeric<'a>(context: &Context<'a>, field: &Field) -> Result<Option<&'a Column>> {

@@ -13,7 +13,11 @@ use crate::{Error, Result};
 /// How each function is written and what it gives, apart from the mathematical ones of [`Function`].
 pub static FUNCTIONS: &[(&str, &str)] = &[
     ("if(condition, a, b)", "a where the condition is true, b where it is false"),
-    ("missing(x)", "1 where x is missing, otherwise 0"),
+    (
+        "when(c1, a, c2, b, otherwise)",
+        "the value after the first condition that is true, or else the last value, even where a condition is missing",
+    ),
+    ("missing(x)", "1 where x is missing, otherwise 0; missing() is a missing value"),
     ("mean(x)", "the mean of the column; with several arguments, of those present in each row"),
     ("sd(x)", "the standard deviation, likewise"),
     ("median(x)", "the median, likewise"),
@@ -29,6 +33,19 @@ pub static FUNCTIONS: &[(&str, &str)] = &[
     ("round(x, digits)", "x rounded to so many decimals; to a whole number if left out"),
     ("factor(x)", "x as a categorical variable"),
     ("case()", "the case number"),
+    ("running_count(condition)", "in how many rows so far the condition is true"),
+    (
+        "dummies(x, 5, 6)",
+        "x as a categorical variable that compares the listed codes with all the others",
+    ),
+    ("trunc(x)", "x without its fraction"),
+    ("times(a, b)", "a*b, but 0 where one is 0 and the other missing, as in SPSS"),
+    ("over(a, b)", "a/b, but 0 where a is 0 and b is missing, as in SPSS"),
+    ("rem(a, b)", "the remainder of a/b with the sign of a, and 0 wherever a is 0, as in SPSS"),
+    ("normal_cdf(z)", "the area below z under the standard normal curve"),
+    ("t_cdf(t, df)", "the same for Student's t"),
+    ("chi_square_cdf(x, df)", "the same for chi-square"),
+    ("f_cdf(f, df1, df2)", "the same for F"),
 ];
 
 type Statistic = fn(&[f64]) -> Option<f64>;
@@ -112,11 +129,11 @@ impl Evaluator<'_> {
             }),
             ("factor", [operand]) => Ok(Operand::Column(column(operand).as_categorical())),
             ("case", []) => Ok(self.by_row(|row| self.sample.data().table.case_number(row) as f64)),
-            _ => Err(misuse(name)),
+            _ => self.conventional(name, &operands).unwrap_or_else(|| Err(misuse(name))),
         }
     }
 
-    fn by_row(&self, value: impl FnMut(usize) -> f64) -> Operand {
+    pub(super) fn by_row(&self, value: impl FnMut(usize) -> f64) -> Operand {
         Operand::Column(Column::number("", (0..self.rows()).map(value).collect()))
     }
 

@@ -6,8 +6,10 @@ mod curve;
 mod residuals;
 mod save;
 
-use residua_chart::Axis;
+use residua_chart::{Axis, Chart, Scatter};
 use residua_data::{Column, Kind};
+
+use crate::Sample;
 
 pub use coefficients::{Coefficient, coefficient_table, covariance_table, interval_chart};
 pub use curve::{Curve, group_input, typical_value};
@@ -32,4 +34,13 @@ pub fn places(column: &Column) -> std::rc::Rc<Vec<f64>> {
     }
     let place = |index: u32| if index == residua_data::NO_LEVEL { f64::NAN } else { index.into() };
     column.level_indexes().into_iter().map(place).collect::<Vec<_>>().into()
+}
+
+/// A plain scatterplot of two columns that have been cut to the sample's rows.
+pub fn scatterplot(y: &Column, x: &Column, sample: &Sample, selected: Option<usize>) -> Chart {
+    let title = format!("{} against {}", y.title(), x.title());
+    let points = Scatter::new(&x.values, &y.values).rows(|index| sample.case(index));
+    Chart::new(&title, axis(x), axis(y))
+        .describe(format!("A scatterplot of {title}."))
+        .with(points.selected(selected))
 }

@@ -156,6 +156,11 @@ impl Command {
         }
     }
 
+    /// Reads again what a `Custom` field holds.
+    pub fn reread<T>(&self, field: &Field, read: fn(&mut Tokens<'_>) -> Result<T>) -> Result<T> {
+        read(&mut Tokens::new(&self.given(field.key).map(ToString::to_string).unwrap_or_default())?)
+    }
+
     pub fn analyses(&self, field: &Field) -> &[usize] {
         match self.given(field.key) {
             Some(Value::Analyses(numbers)) => numbers,

@@ -210,6 +210,8 @@ fn columns(model: &Linear, response: &Column) -> Result<Vec<(Heading, Source)>> 
             Covratio,
             StdPredicted,
             SePredicted,
+            AdjustedPredicted,
+            DeletedResidual,
         ]
         .map(of)
         .map(hide),

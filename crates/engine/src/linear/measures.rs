@@ -31,6 +31,8 @@ pub enum Measure {
     Covratio,
     StdPredicted,
     SePredicted,
+    AdjustedPredicted,
+    DeletedResidual,
     /// Of the coefficient with this index.
     Dfbeta(usize),
     Dfbetas(usize),
@@ -59,6 +61,8 @@ impl Measure {
             Self::Covratio => "covratio",
             Self::StdPredicted => "std_predicted",
             Self::SePredicted => "se_predicted",
+            Self::AdjustedPredicted => "adjusted_predicted",
+            Self::DeletedResidual => "deleted_residual",
             Self::Dfbeta(_) => "dfbeta",
             Self::Dfbetas(_) => "dfbetas",
         }
@@ -110,6 +114,10 @@ impl Measures {
         let case = || Case { residual, leverage: model.leverages()[index], weight };
         // The formulas for leaving a case out hold for least squares only.
         let ordinary = || model.robust.is_none().then(case);
+        let left_out_residual = || {
+            let case = ordinary().filter(|case| influence.dffit(*case).is_some())?;
+            Some(residual / (1.0 - case.leverage))
+        };
         let dfbeta = |at: usize| {
             let case = ordinary()?;
             changes.get_or_init(|| {
@@ -140,6 +148,8 @@ impl Measures {
                 .then(|| influence.mahalanobis(case())),
             Measure::Dffit => influence.dffit(ordinary()?),
             Measure::Dffits => influence.dffits(ordinary()?),
+            Measure::DeletedResidual => left_out_residual(),
+            Measure::AdjustedPredicted => Some(model.y[index] - left_out_residual()?),
             Measure::Covratio => influence.covratio(ordinary()?),
             Measure::Dfbeta(at) => dfbeta(at),
             Measure::Dfbetas(at) => influence.dfbetas(ordinary()?, at, dfbeta(at)?),

@@ -15,6 +15,7 @@ mod measures;
 mod model;
 mod notes;
 pub mod options;
+pub mod plots;
 pub mod report;
 mod sentences;
 pub mod tables;

@@ -13,9 +13,9 @@ use residua_core::vector;
 use residua_data::{Column, Table};
 use residua_report::Expr;
 
-use super::options::{CLUSTER, ERRORS, OUTLIER_ACTION, OUTLIER_CUTOFF};
+use super::options::{CLUSTER, COMPLETE_IN, ERRORS, MOST_MISSING, OUTLIER_ACTION, OUTLIER_CUTOFF};
 use super::{Errors, Estimates};
-use crate::design::Frame;
+use crate::design::{Frame, Weights};
 use crate::fitted::Residuals;
 use crate::{
     Command, Context, Error, Model, Parameters, Prediction, Result, Sample, fields, require_numeric,
@@ -40,9 +40,28 @@ pub struct Linear {
 }
 
 impl Linear {
-    /// The rows that a linear model may use: the active ones that are in a cluster, if there are any.
+    /// The rows that a linear model may use: the active ones that `CLUSTER` and `COMPLETE` allow.
     pub fn sample(context: &Context<'_>) -> Result<Sample> {
-        Ok(Sample::complete(context.data, context.column(&CLUSTER)?))
+        let mut sample = Sample::complete(context.data, context.column(&CLUSTER)?);
+        let (needed, most) =
+            (context.columns(&COMPLETE_IN)?, context.command.optional_number(&MOST_MISSING));
+        if needed.is_empty() {
+            let message = "MDHANDLING limits the rows that COMPLETE leaves out. Give COMPLETE too.";
+            return most.map_or(Ok(sample), |_| Err(Error::about(MOST_MISSING.key, message)));
+        }
+        // A row without a weight is no case at all, so it does not count against the limit.
+        Weights::restrict(context, &mut sample)?;
+        let rows = sample.len();
+        sample.require(needed);
+        match most.filter(|&most| (rows - sample.len()) as f64 > most) {
+            Some(most) => {
+                let cause = sample.notes().pop().map(|note| note.text).unwrap_or_default();
+                let message =
+                    format!("Too many cases have missing data: MDHANDLING allows {most}. {cause}");
+                Err(Error::about(MOST_MISSING.key, message))
+            }
+            None => Ok(sample),
+        }
     }
 
     /// Fits the frame as the command's options say, outlier treatment included.

@@ -19,6 +19,17 @@ pub const CLUSTER: Field =
     Field::option("CLUSTER", "Cluster errors by", Kind::Column(Accepts::Any))
         .help("For cases that come in related groups, such as pupils in schools.");
 
+pub const COMPLETE_IN: Field =
+    Field::option("COMPLETE", "Also need a value in", Kind::Columns(Accepts::Any)).help(
+        "Leaves out the rows that lack any of these, so that several models share their cases.",
+    );
+pub const MOST_MISSING: Field = Field::option(
+    "MDHANDLING",
+    "Most rows that may lack one",
+    Kind::Number(Bounds::whole(0, u32::MAX)),
+)
+.help("Refuses the model if COMPLETE would leave out more rows than this.");
+
 pub const OUTLIER_ACTION: Field = Field::option(
     "OA",
     "Outliers",
@@ -43,6 +54,8 @@ pub const SAVED_MEASURES: Field = Field::option(
     Kind::Choices(&[
         Choice::new("STD_PREDICTED", "standardised prediction"),
         Choice::new("SE_PREDICTED", "standard error of prediction"),
+        Choice::new("ADJUSTED_PREDICTED", "prediction from the other cases"),
+        Choice::new("DELETED_RESIDUAL", "deleted residual"),
         Choice::new("STD_RESIDUAL", "standardised residual"),
         Choice::new("STUDENTIZED", "studentized residual"),
         Choice::new("DELETED", "studentized deleted residual"),
@@ -140,8 +153,11 @@ pub const INTERVAL_GROUP: Group =
     Group { title: "Intervals", open: false, fields: &[LEVEL, INTERVALS] };
 pub const OUTLIERS: Group =
     Group { title: "Outliers", open: false, fields: &[OUTLIER_ACTION, OUTLIER_CUTOFF, CASE_LABEL] };
-pub const WEIGHTS: Group =
-    Group { title: "Weights", open: false, fields: &[WEIGHT, UNSCALED_WEIGHTS, FREQUENCY, SIGMA] };
+pub const WEIGHTS: Group = Group {
+    title: "Weights and missing values",
+    open: false,
+    fields: &[WEIGHT, UNSCALED_WEIGHTS, FREQUENCY, SIGMA, COMPLETE_IN, MOST_MISSING],
+};
 pub const TABLES: Group = Group {
     title: "Tables",
     open: false,
@@ -158,6 +174,7 @@ pub const TABLES: Group = Group {
         INFLUENCE.default("Y"),
         AUTOCORRELATIONS,
         EXPANDING_LIMITS,
+        super::plots::PLOTS,
     ],
 };
 pub const CUTOFFS: Group = Group {

@@ -225,6 +225,8 @@ pub fn add_cases(context: &Context<'_>, output: &mut Output, model: &Rc<Linear>)
         lazily(model, |model| model.residuals().clone()),
     );
 
+    super::plots::add(context, output, model)?;
+
     let (own, added) = (model.clone(), model.clone());
     let influence = output.section("influence", "Influence", Visibility::Folded);
     influence.chart("leverage", move |drawing| Ok(charts::leverage(&own, drawing)));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use residua_report::Note;
 
-use super::patterns::{Matcher, joined, patterns, reread};
+use super::patterns::{Matcher, joined, patterns};
 use super::{COLUMNS, change_each};
 use crate::language::{Field, Kind, Menu, Role, Spec};
 use crate::words::count;
@@ -31,7 +31,7 @@ pub static SPEC: Spec = Spec {
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
-    let (patterns, all) = (reread(context.command, &VALUES, patterns)?, context.columns(&COLUMNS)?);
+    let (patterns, all) = (context.command.reread(&VALUES, patterns)?, context.columns(&COLUMNS)?);
     change_each(context, |original, notes| {
         let matcher = Matcher::new(&patterns, original, &all)?;
         let mut column = original.clone();

@@ -1,6 +1,8 @@
 //! Commands that change columns: their values, names, kinds, labels and order.
 
 pub mod categorical;
+pub mod constant;
+pub mod drop;
 pub mod indicator;
 pub mod label;
 pub mod missing;
@@ -10,8 +12,11 @@ mod patterns;
 pub mod recode;
 pub mod rename;
 pub mod row_mean;
+pub mod select;
 pub mod sort;
+pub mod title;
 pub mod value_labels;
+pub mod weight;
 
 use residua_data::Column;
 use residua_report::Note;

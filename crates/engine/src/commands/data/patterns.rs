@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use residua_data::{Column, Kind};
 
-use crate::language::{Command, Field, Tokens, quote_literal};
+use crate::language::{Tokens, quote_literal};
 use crate::{Error, Result, parse_value};
 
 pub(super) enum Pattern {
@@ -89,15 +89,6 @@ pub(super) fn joined(items: &[impl fmt::Display], between: &str) -> String {
 /// Reads rules and spells them in the standard way, for a field of kind `Custom`.
 pub(super) fn spell_rules(tokens: &mut Tokens<'_>) -> Result<String> {
     Ok(joined(&rules(tokens)?, " "))
-}
-
-/// Reads again what a `Custom` field holds.
-pub(super) fn reread<T>(
-    command: &Command,
-    field: &Field,
-    read: fn(&mut Tokens<'_>) -> Result<T>,
-) -> Result<T> {
-    read(&mut Tokens::new(&command.given(field.key).map(ToString::to_string).unwrap_or_default())?)
 }
 
 /// The values of one column that some patterns match.

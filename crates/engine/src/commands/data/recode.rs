@@ -6,7 +6,7 @@ use residua_data::{Column, Kind as ColumnKind, Level, number};
 use residua_report::Note;
 
 use super::COLUMNS;
-use super::patterns::{Matcher, Rule, Target, reread, rules, spell_rules};
+use super::patterns::{Matcher, Rule, Target, rules, spell_rules};
 use crate::language::{Field, Kind, Menu, Role, Spec};
 use crate::words::count;
 use crate::{Context, Error, Output, Result};
@@ -30,7 +30,7 @@ pub static SPEC: Spec = Spec {
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
-    let (rules, columns) = (reread(context.command, &RULES, rules)?, context.columns(&COLUMNS)?);
+    let (rules, columns) = (context.command.reread(&RULES, rules)?, context.columns(&COLUMNS)?);
     let names = context.command.literals(&INTO);
     if !names.is_empty() && names.len() != columns.len() {
         return Err(Error::about(

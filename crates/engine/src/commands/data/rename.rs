@@ -27,6 +27,11 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     if column.name != name {
         table.check_new_name(name).map_err(|message| Error::about(name, message))?;
     }
+    let is_weight = context.data.standing.weight.as_ref() == Some(&column.name);
     table.replace_column(position, Column { name: name.into(), ..column });
-    Ok(Output::changing(context.data.with_table(table)))
+    let mut data = context.data.with_table(table);
+    if is_weight {
+        data.standing.weight = Some(name.into());
+    }
+    Ok(Output::changing(data))
 }

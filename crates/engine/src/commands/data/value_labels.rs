@@ -5,7 +5,7 @@ use std::rc::Rc;
 use residua_data::{Column, Level};
 use residua_report::Note;
 
-use super::patterns::{Pattern, Target, reread, rules, spell_rules};
+use super::patterns::{Pattern, Target, rules, spell_rules};
 use super::{COLUMNS, change_each};
 use crate::language::{Field, Kind, Menu, Role, Spec};
 use crate::{Context, Error, Output, Result, parse_value};
@@ -26,7 +26,7 @@ pub static SPEC: Spec = Spec {
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
-    let rules = reread(context.command, &LABELS, rules)?;
+    let rules = context.command.reread(&LABELS, rules)?;
     change_each(context, |original, notes| {
         let mut column = original.clone();
         for rule in &rules {

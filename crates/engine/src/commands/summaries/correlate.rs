@@ -5,7 +5,7 @@ use std::rc::Rc;
 use nalgebra::DMatrix;
 use residua_chart::{Axis, Chart, Layer, Scatter};
 use residua_core::correlation;
-use residua_core::summary::{ranks, sd};
+use residua_core::summary::{Summary, ranks, total_weight};
 use residua_data::Column;
 use residua_report::{Cell, Format, Heading, Layout, Note, Table, Visibility, cells};
 
@@ -45,7 +45,10 @@ pub static SPEC: Spec = Spec {
     role: Role::Summary,
     menu: Menu::Describe,
     slots: &[COLUMNS, GIVEN],
-    options: &[Group { title: "Options", open: true, fields: &[METHOD, COVARIANCES] }],
+    options: &[
+        Group { title: "Options", open: true, fields: &[METHOD, COVARIANCES] },
+        super::WEIGHTED,
+    ],
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
@@ -59,21 +62,26 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     }
     let sample =
         Sample::complete(context.data, columns.iter().chain(&given).filter(|_| !given.is_empty()));
+    let (sample, weights) = super::weigh(context, sample)?;
     sample.require_rows(2, "a correlation")?;
     let taken =
         |columns: &[Column]| columns.iter().map(|column| sample.column(column)).collect::<Vec<_>>();
     let (columns, given) = (Rc::new(taken(&columns)), taken(&given));
     let by_rank = context.command.choice(&METHOD) == "SPEARMAN";
-    let plain = Pairs::of(&columns, by_rank);
+    if by_rank && weights.frequencies.is_some() {
+        return Err(Error::about("FQ", "Spearman's correlations take no frequency weights."));
+    }
+    let plain = Pairs::of(&columns, by_rank, weights.frequencies());
 
     let titles =
         |columns: &[Column]| list(&columns.iter().map(Column::title).collect::<Vec<_>>(), "and");
     let mut output = Output::new(titles(&columns));
-    output.report.notes = sample.notes();
+    output.report.notes = [sample.notes(), weights.notes.clone()].concat();
     let kind = if by_rank { "Spearman's rank correlations" } else { "Pearson's correlations" };
-    let partial = (!given.is_empty()).then(|| Pairs::partial(&columns, &given, by_rank));
+    let partial = (!given.is_empty())
+        .then(|| Pairs::partial(&columns, &given, by_rank, weights.frequencies()));
     let main = partial.as_ref().unwrap_or(&plain);
-    main.explain(&columns, sample.len(), &mut output);
+    main.explain(&columns, weights.observations, &mut output);
     let heat =
         main.heat_map(&columns, if partial.is_some() { "Partial correlations" } else { kind });
     if let Some(partial) = &partial {
@@ -104,32 +112,29 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
             "Covariances",
             Visibility::requested(context.command.flag(&COVARIANCES)),
         )
-        .table(move || Ok(covariances(&covaried)));
+        .table(move || Ok(covariances(&covaried, weights.frequencies())));
     Ok(output)
 }
 
-/// The values of the rows that have both.
-fn both(a: &Column, b: &Column) -> (Vec<f64>, Vec<f64>) {
-    a.values
-        .iter()
-        .zip(b.values.iter())
-        .filter(|(a, b)| !a.is_nan() && !b.is_nan())
-        .map(|(a, b)| (*a, *b))
-        .unzip()
+/// The values and the frequencies of the rows that have both.
+fn both(a: &Column, b: &Column, counts: Option<&[f64]>) -> (Vec<f64>, Vec<f64>, Option<Vec<f64>>) {
+    let has_both = |&row: &usize| !a.values[row].is_nan() && !b.values[row].is_nan();
+    let take = |values: &[f64]| (0..a.len()).filter(has_both).map(|row| values[row]).collect();
+    (take(&a.values), take(&b.values), counts.map(take))
 }
 
-fn correlations_of(columns: &[&[f64]], by_rank: bool) -> DMatrix<f64> {
+fn correlations_of(columns: &[&[f64]], by_rank: bool, counts: Option<&[f64]>) -> DMatrix<f64> {
     if !by_rank {
-        return correlation::matrix(columns, None);
+        return correlation::matrix(columns, counts);
     }
     let ranked: Vec<Vec<f64>> = columns.iter().map(|column| ranks(column)).collect();
-    correlations_of(&ranked.iter().map(Vec::as_slice).collect::<Vec<_>>(), false)
+    correlation::matrix(&ranked.iter().map(Vec::as_slice).collect::<Vec<_>>(), None)
 }
 
 /// Each pair's correlation, which is NaN where undefined, and its number of rows.
 struct Pairs {
     r: DMatrix<f64>,
-    n: DMatrix<usize>,
+    n: DMatrix<f64>,
     /// How many variables are held constant.
     controls: usize,
 }
@@ -140,7 +145,7 @@ fn places(size: usize) -> impl Iterator<Item = (usize, usize)> {
 }
 
 impl Pairs {
-    fn of(columns: &[Column], by_rank: bool) -> Self {
+    fn of(columns: &[Column], by_rank: bool, counts: Option<&[f64]>) -> Self {
         let size = columns.len();
         // Columns without gaps share their rows, and so one pass.
         let whole: Vec<usize> =
@@ -148,15 +153,21 @@ impl Pairs {
         let shared = correlations_of(
             &whole.iter().map(|&index| columns[index].values.as_slice()).collect::<Vec<_>>(),
             by_rank,
+            counts,
         );
+        let cases = total_weight(columns[0].len(), counts);
         let mut pairs =
             Self { r: DMatrix::identity(size, size), n: DMatrix::zeros(size, size), controls: 0 };
         for (i, j) in places(size) {
             let (r, n) = match (whole.binary_search(&i), whole.binary_search(&j)) {
-                (Ok(a), Ok(b)) => (shared[(a, b)], columns[i].len()),
+                (Ok(a), Ok(b)) => (shared[(a, b)], cases),
                 _ => {
-                    let (x, y) = both(&columns[i], &columns[j]);
-                    (correlations_of(&[&x, &y], by_rank)[(0, 1)], x.len())
+                    let (x, y, counts) = both(&columns[i], &columns[j], counts);
+                    let counts = counts.as_deref();
+                    (
+                        correlations_of(&[&x, &y], by_rank, counts)[(0, 1)],
+                        total_weight(x.len(), counts),
+                    )
                 }
             };
             (pairs.r[(i, j)], pairs.r[(j, i)], pairs.n[(i, j)]) = (r, r, n);
@@ -164,22 +175,27 @@ impl Pairs {
         pairs
     }
 
-    fn partial(columns: &[Column], given: &[Column], by_rank: bool) -> Self {
+    fn partial(
+        columns: &[Column],
+        given: &[Column],
+        by_rank: bool,
+        counts: Option<&[f64]>,
+    ) -> Self {
         let all: Vec<&[f64]> =
             columns.iter().chain(given).map(|column| column.values.as_slice()).collect();
         let (r, controls) =
-            correlation::partial_given(&correlations_of(&all, by_rank), given.len());
-        Self { n: r.map(|_| all[0].len()), r, controls }
+            correlation::partial_given(&correlations_of(&all, by_rank, counts), given.len());
+        let cases = total_weight(all[0].len(), counts);
+        Self { n: r.map(|_| cases), r, controls }
     }
 
     fn cells(&self, place: (usize, usize)) -> Vec<Cell> {
         let (r, n) = (self.r[place], self.n[place]);
-        let test =
-            correlation::test(r, n as f64 - 2.0 - self.controls as f64).filter(|_| r.is_finite());
+        let test = correlation::test(r, n - 2.0 - self.controls as f64).filter(|_| r.is_finite());
         cells![r, n, test.and_then(|test| test.t), test.map(|test| test.p)]
     }
 
-    fn explain(&self, columns: &[Column], rows: usize, output: &mut Output) {
+    fn explain(&self, columns: &[Column], rows: f64, output: &mut Output) {
         let size = columns.len();
         if size == 2 {
             ["r", "n", "t", "p"]
@@ -246,15 +262,17 @@ fn pair_table(
     table
 }
 
-fn covariances(columns: &[Column]) -> Table {
+fn covariances(columns: &[Column], counts: Option<&[f64]>) -> Table {
     let headings = vec![
         Heading::new("value", "Covariance", Format::Significant),
         heading("n").hidden_if(true),
     ];
     pair_table("covariances", "Covariances", columns, headings, |i, j| {
-        let (x, y) = both(&columns[i], &columns[j]);
-        let r = correlation::pearson(&x, &y, None).unwrap_or(0.0);
-        Some(cells![sd(&x).zip(sd(&y)).map(|(a, b)| r * a * b), x.len()])
+        let (x, y, counts) = both(&columns[i], &columns[j], counts);
+        let counts = counts.as_deref();
+        let r = correlation::pearson(&x, &y, counts).unwrap_or(0.0);
+        let sd = |values| Summary::of(values, counts)?.sd;
+        Some(cells![sd(&x).zip(sd(&y)).map(|(a, b)| r * a * b), total_weight(x.len(), counts)])
     })
 }
 

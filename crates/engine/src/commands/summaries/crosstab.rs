@@ -29,21 +29,22 @@ pub static SPEC: Spec = Spec {
     role: Role::Summary,
     menu: Menu::Describe,
     slots: &[ROWS, COLUMNS],
-    options: &[],
+    options: &[super::WEIGHTED],
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
     let (Some(down), Some(across)) = (context.column(&ROWS)?, context.column(&COLUMNS)?) else {
         return Err(Error::new("CROSSTAB needs two columns."));
     };
-    let sample = Sample::complete(context.data, [down, across]);
+    let (sample, weights) = super::weigh(context, Sample::complete(context.data, [down, across]))?;
     sample.require_rows(1, "a cross-table")?;
     let [rows, columns] = [down, across].map(|column| Groups::of(&sample, column, false));
     rows.require_at_most(MAX_LEVELS, down)?;
     columns.require_at_most(MAX_LEVELS, across)?;
     let mut counts = DMatrix::zeros(rows.labels.len(), columns.labels.len());
-    for (row, column) in rows.members.iter().flatten().zip(columns.members.iter().flatten()) {
-        counts[(*row as usize, *column as usize)] += 1.0;
+    let cells = rows.members.iter().flatten().zip(columns.members.iter().flatten());
+    for (index, (row, column)) in cells.enumerate() {
+        counts[(*row as usize, *column as usize)] += weights.frequency(index);
     }
     let crossed = Crossed {
         counts: Contingency::new(counts),
@@ -52,7 +53,7 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     };
 
     let mut output = Output::new(format!("{} by {}", down.title(), across.title()));
-    output.report.notes = sample.notes();
+    output.report.notes = [sample.notes(), weights.notes].concat();
     output.section("counts", "Counts", Visibility::Open).ready(crossed.with_totals());
     let chart = crossed.chart();
     output

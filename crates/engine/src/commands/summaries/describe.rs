@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use residua_chart::{Axis, BoxPlot, Chart, Histogram, Layer};
-use residua_core::summary::{Summary, quantile_in_place, sd};
+use residua_core::summary::{Summary, quantile, quantile_in_place};
 use residua_data::Column;
 use residua_report::{Format, Heading, Note, Row, Table, Visibility, cells, significant};
 
-use super::{Groups, numeric_columns_or_all, present, value_cell};
+use super::{Groups, numeric_columns_or_all, value_cell};
+use crate::design::{Weights, repeat};
 use crate::language::{Accepts, Field, Kind, Menu, Role, Spec};
 use crate::vocabulary::heading;
 use crate::words::{count, list};
@@ -32,7 +33,7 @@ pub static SPEC: Spec = Spec {
     role: Role::Summary,
     menu: Menu::Describe,
     slots: &[COLUMNS, BY],
-    options: &[],
+    options: &[super::WEIGHTED],
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
@@ -44,7 +45,7 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     if columns.is_empty() {
         return Err(Error::new("There is no column of numbers to describe. TALLY counts words."));
     }
-    let sample = Sample::complete(context.data, &by);
+    let (sample, weights) = super::weigh(context, Sample::complete(context.data, &by))?;
     sample.require_rows(1, "a summary")?;
     let groups = by.as_ref().map(|by| Groups::of(&sample, by, false));
     groups.iter().zip(&by).try_for_each(|(groups, by)| groups.require_at_most(MAX_GROUPS, by))?;
@@ -54,7 +55,7 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         list(&titles, "and")
             + &by.as_ref().map_or(String::new(), |by| format!(" by {}", by.title())),
     );
-    output.report.notes = sample.notes();
+    output.report.notes = [sample.notes(), weights.notes.clone()].concat();
     let coded: Vec<&str> = columns
         .iter()
         .filter(|column| !column.levels.is_empty())
@@ -66,7 +67,7 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
             list(&coded, "and")
         )));
     }
-    let data = Rc::new(Described { sample, columns, groups: by.zip(groups) });
+    let data = Rc::new(Described { sample, weights, columns, groups: by.zip(groups) });
     let all = data.table();
     let more =
         Table::new("more_descriptives", "More statistics", &all.corner, all.headings.clone());
@@ -76,26 +77,66 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     output
         .section("charts", "Charts", Visibility::Open)
         .charts("histogram", titles.clone(), move |drawing| for_histogram.histogram(drawing.view))
-        .charts("box-plot", titles, move |drawing| Ok(for_boxes.box_plot(drawing.view)));
+        .charts("box-plot", titles, move |drawing| for_boxes.box_plot(drawing.view));
     output.section("descriptives", "Descriptive statistics", Visibility::Open).ready(main);
     output.section("more", "More statistics", Visibility::Folded).ready(more);
     Ok(output)
 }
 
+/// Every statistic of `columns` in one table.
+pub(super) fn table(sample: &Sample, weights: &Weights, columns: Vec<Column>) -> Table {
+    let described =
+        Described { sample: sample.clone(), weights: weights.clone(), columns, groups: None };
+    showing(described.table(), &[&MAIN[..], &MORE].concat())
+}
+
 struct Described {
     sample: Sample,
+    weights: Weights,
     columns: Vec<Column>,
     groups: Option<(Column, Groups)>,
 }
 
+/// A column's values in one group.
+#[derive(Clone, Default)]
+struct Values {
+    present: Vec<f64>,
+    /// One for each value that is present, if there are weights.
+    frequencies: Vec<f64>,
+    missing: f64,
+}
+
+impl Values {
+    fn frequencies(&self) -> Option<&[f64]> {
+        (!self.frequencies.is_empty()).then_some(&self.frequencies)
+    }
+
+    /// Each value as often as it counts, for a chart.
+    fn repeated(self) -> Result<Vec<f64>> {
+        let Some(counts) = self.frequencies() else { return Ok(self.present) };
+        repeat(&self.present, counts).ok_or_else(|| {
+            Error::new(
+                "This chart needs frequency weights that are whole numbers, and not too large.",
+            )
+        })
+    }
+}
+
 impl Described {
-    /// A column's present values in each group; without groups there is one.
-    fn split(&self, column: &Column) -> Vec<Vec<f64>> {
-        let Some((_, groups)) = &self.groups else { return vec![present(&self.sample, column)] };
-        let mut split = vec![Vec::new(); groups.labels.len()];
-        for (row, group) in self.sample.rows().zip(&groups.members) {
-            if let Some(group) = group.filter(|_| !column.values[row].is_nan()) {
-                split[group as usize].push(column.values[row]);
+    /// A column's values in each of `groups`; without groups there is one.
+    fn split(&self, column: &Column, groups: Option<&(Column, Groups)>) -> Vec<Values> {
+        let groups = groups.map(|(_, groups)| groups);
+        let mut split = vec![Values::default(); groups.map_or(1, |groups| groups.labels.len())];
+        for (index, row) in self.sample.rows().enumerate() {
+            let Some(group) = groups.map_or(Some(0), |groups| groups.members[index]) else {
+                continue;
+            };
+            let values = &mut split[group as usize];
+            if column.values[row].is_nan() {
+                values.missing += self.weights.frequency(index);
+            } else {
+                values.present.push(column.values[row]);
+                values.frequencies.extend(self.weights.frequencies().map(|counts| counts[index]));
             }
         }
         split
@@ -107,14 +148,12 @@ impl Described {
             .map(|(key, label)| Heading::new(key, label, Format::Significant));
         table.headings.extend([heading("n_missing")].into_iter().chain(extra));
         for column in &self.columns {
-            for (index, values) in self.split(column).into_iter().enumerate() {
+            for (index, values) in self.split(column, self.groups.as_ref()).into_iter().enumerate()
+            {
                 table.rows.push(match &self.groups {
-                    None => statistics(column, values, self.sample.len()),
+                    None => statistics(column, values),
                     Some((_, groups)) => {
-                        let (level, row) = (
-                            &groups.labels[index],
-                            statistics(column, values, groups.counts[index]),
-                        );
+                        let (level, row) = (&groups.labels[index], statistics(column, values));
                         Row { key: format!("{}[{level}]", column.name), ..row }
                             .labelled(format!("{}, {level}", column.title()))
                     }
@@ -126,7 +165,7 @@ impl Described {
 
     fn histogram(&self, index: usize) -> Result<Chart> {
         let column = &self.columns[index];
-        let values = present(&self.sample, column);
+        let values = self.split(column, None).remove(0).repeated()?;
         let summary = Summary::of(&values, None)
             .ok_or_else(|| Error::new(format!("{} has no values to draw.", column.name)))?;
         let histogram = Histogram::new(&values);
@@ -148,10 +187,11 @@ impl Described {
         .with_all(normal))
     }
 
-    fn box_plot(&self, index: usize) -> Chart {
+    fn box_plot(&self, index: usize) -> Result<Chart> {
         let column = &self.columns[index];
-        let boxes: Vec<BoxPlot> = self
-            .split(column)
+        let groups = self.split(column, self.groups.as_ref()).into_iter().map(Values::repeated);
+        let boxes: Vec<BoxPlot> = groups
+            .collect::<Result<Vec<_>>>()?
             .into_iter()
             .enumerate()
             .filter_map(|(at, values)| BoxPlot::new(at as f64, values))
@@ -164,9 +204,9 @@ impl Described {
             boxes.iter().map(|plot| significant(plot.quartiles[1], 4)).collect();
         let description =
             format!("Boxes span the middle half of the values. Median: {}.", list(&medians, "and"));
-        Chart::new(format!("Box plot of {}", column.title()), x, axis(column))
+        Ok(Chart::new(format!("Box plot of {}", column.title()), x, axis(column))
             .describe(description)
-            .with(Layer::boxes(boxes))
+            .with(Layer::boxes(boxes)))
     }
 }
 
@@ -178,13 +218,17 @@ fn axis(column: &Column) -> Axis {
 }
 
 /// The shared statistics, then the missing count, the quartiles and the mean's standard error.
-fn statistics(column: &Column, values: Vec<f64>, rows: usize) -> Row {
-    let present = Column { values: Rc::new(values), ..column.clone() };
-    let mut row = tables::describe(&present, None);
-    let (n, mut values) = (present.len(), Rc::unwrap_or_clone(present.values));
-    let se = sd(&values).map(|sd| sd / libm::sqrt(n as f64));
-    let [q1, q3] = [0.25, 0.75].map(|p| value_cell(column, quantile_in_place(&mut values, p)));
-    row.cells.extend(cells![rows - n, q1, q3, se]);
+fn statistics(column: &Column, mut values: Values) -> Row {
+    let present = Column { values: Rc::new(std::mem::take(&mut values.present)), ..column.clone() };
+    let counts = values.frequencies();
+    let mut row = tables::describe(&present, counts);
+    let mut present = Rc::unwrap_or_clone(present.values);
+    let se = Summary::of(&present, counts).and_then(|of| Some(of.sd? / libm::sqrt(of.n)));
+    let [q1, q3] = [0.25, 0.75].map(|p| match counts {
+        Some(_) => value_cell(column, quantile(&present, counts, p)),
+        None => value_cell(column, quantile_in_place(&mut present, p)),
+    });
+    row.cells.extend(cells![values.missing, q1, q3, se]);
     row
 }
 

@@ -7,13 +7,26 @@ pub mod crosstab;
 pub mod describe;
 pub mod distribution;
 pub mod list;
+pub mod plot;
+pub mod print;
 pub mod tally;
 
 use residua_data::{Column, Kind};
 use residua_report::{Cell, Format};
 
-use crate::language::Field;
+use crate::design::Weights;
+use crate::language::{Field, Group};
 use crate::{Context, Result, Sample, require_numeric};
+
+const WEIGHTED: Group =
+    Group { title: "Weights", open: false, fields: &[crate::fields::FREQUENCY] };
+
+/// `sample` less the rows that `FQ` gives no weight, and the weights of the rest.
+fn weigh(context: &Context<'_>, mut sample: Sample) -> Result<(Sample, Weights)> {
+    Weights::restrict(context, &mut sample)?;
+    let weights = Weights::read(context, &sample)?;
+    Ok((sample, weights))
+}
 
 /// A field's columns as numbers. Labelled codes count by their codes, as Likert items must.
 pub(crate) fn numeric_columns(context: &Context<'_>, field: &Field) -> Result<Vec<Column>> {

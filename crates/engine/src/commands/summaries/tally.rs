@@ -1,6 +1,5 @@
 //! `TALLY`: how often each value occurs.
 
-use std::cmp::Reverse;
 use std::rc::Rc;
 
 use residua_chart::{Axis, Chart, Layer};
@@ -8,8 +7,11 @@ use residua_report::{Format, Heading, Row, RowSource, Table, Visibility, cells};
 
 use super::{Groups, PERCENT, percent};
 use crate::commands::data::COLUMNS;
-use crate::language::{Menu, Role, Spec};
-use crate::words::{count, grouped, list};
+use crate::design::Weights;
+use crate::fields::FREQUENCY;
+use crate::language::{Group, Menu, Role, Spec};
+use crate::linear::options::DESCRIPTIVES;
+use crate::words::{count, list};
 use crate::{Context, Error, Output, Result, Sample};
 
 const MOST_BARS: usize = 40;
@@ -25,19 +27,22 @@ pub static SPEC: Spec = Spec {
     role: Role::Summary,
     menu: Menu::Describe,
     slots: &[COLUMNS],
-    options: &[],
+    options: &[Group { title: "Options", open: false, fields: &[DESCRIPTIVES, FREQUENCY] }],
 };
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
-    let (columns, sample) = (context.columns(&COLUMNS)?, Sample::active(context.data));
+    let columns = context.columns(&COLUMNS)?;
+    let (sample, weights) = super::weigh(context, Sample::active(context.data))?;
     sample.require_rows(1, "a tally")?;
     let titles: Vec<String> = columns.iter().map(|column| column.title().into()).collect();
     let tallies: Vec<Rc<Tally>> = columns
         .iter()
-        .map(|column| Rc::new(Tally::new(column.title(), Groups::of(&sample, column, true))))
+        .map(|column| {
+            Rc::new(Tally::new(column.title(), Groups::of(&sample, column, true), &weights))
+        })
         .collect();
     let mut output = Output::new(list(&titles, "and"));
-    output.report.notes = sample.notes();
+    output.report.notes = [sample.notes(), weights.notes.clone()].concat();
     let drawn = tallies.clone();
     output.section("chart", "Bar chart", Visibility::Open).charts(
         "bar-chart",
@@ -47,14 +52,19 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     for (index, tally) in tallies.into_iter().enumerate() {
         let key =
             if index == 0 { "frequencies".into() } else { format!("frequencies_{}", index + 1) };
+        let is_whole = tally.counts.iter().all(|count| count.fract() == 0.0);
         let headings = vec![
-            Heading::new("count", "Count", Format::Exact),
+            Heading::new(
+                "count",
+                "Count",
+                if is_whole { Format::Exact } else { Format::Decimals(2) },
+            ),
             Heading::new("percent", "Percent", PERCENT),
             Heading::new("cumulative_percent", "Cumulative percent", PERCENT),
         ];
-        let mut footnote = format!("Percentages are of {}", count(tally.total(), "value"));
-        if tally.total() < sample.len() {
-            footnote += &format!(", leaving out {} missing", grouped(sample.len() - tally.total()));
+        let mut footnote = format!("Percentages are of {}", amount(tally.total(), "value"));
+        if tally.missing > 0.0 {
+            footnote += &format!(", leaving out {}", amount(tally.missing, "missing value"));
         }
         let table = Table::new(&key, format!("Frequencies of {}", tally.title), "Value", headings)
             .with_footnote(footnote + ".");
@@ -65,33 +75,59 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         };
         output.section("frequencies", "Frequencies", Visibility::Open).ready(table);
     }
+    if context.command.flag(&DESCRIPTIVES) {
+        let numbers = columns.iter().filter(|column| column.kind != residua_data::Kind::Text);
+        let numbers = numbers.map(|column| column.as_numeric()).collect();
+        let table = super::describe::table(&sample, &weights, numbers);
+        output.section("descriptives", "Descriptive statistics", Visibility::Open).ready(table);
+    }
     Ok(output)
+}
+
+/// A count, which weights can make a fraction.
+fn amount(number: f64, noun: &str) -> String {
+    match number.fract() == 0.0 {
+        true => count(number as usize, noun),
+        false => format!("{} {noun}s", residua_report::significant(number, 6)),
+    }
 }
 
 struct Tally {
     title: String,
     labels: Vec<String>,
-    counts: Vec<usize>,
-    cumulative: Vec<usize>,
+    counts: Vec<f64>,
+    cumulative: Vec<f64>,
+    missing: f64,
 }
 
 impl Tally {
-    fn new(title: &str, Groups { labels, counts, .. }: Groups) -> Self {
-        let mut passed = 0;
-        let add = |count: &usize| {
+    fn new(title: &str, Groups { labels, members, .. }: Groups, weights: &Weights) -> Self {
+        let (mut counts, mut missing) = (vec![0.0; labels.len()], 0.0);
+        for (index, member) in members.iter().enumerate() {
+            *member.map_or(&mut missing, |group| &mut counts[group as usize]) +=
+                weights.frequency(index);
+        }
+        let mut passed = 0.0;
+        let add = |count: &f64| {
             passed += count;
             passed
         };
-        Self { title: title.into(), labels, cumulative: counts.iter().map(add).collect(), counts }
+        Self {
+            title: title.into(),
+            labels,
+            cumulative: counts.iter().map(add).collect(),
+            counts,
+            missing,
+        }
     }
 
-    fn total(&self) -> usize {
-        self.cumulative.last().copied().unwrap_or(0)
+    fn total(&self) -> f64 {
+        self.cumulative.last().copied().unwrap_or(0.0)
     }
 
     fn chart(&self) -> Result<Chart> {
         let mut shown: Vec<usize> = (0..self.count()).collect();
-        shown.sort_by_key(|&index| Reverse(self.counts[index]));
+        shown.sort_by(|&a, &b| self.counts[b].total_cmp(&self.counts[a]));
         let &commonest = shown
             .first()
             .ok_or_else(|| Error::new(format!("{} has no values to draw.", self.title)))?;
@@ -104,12 +140,12 @@ impl Tally {
         let description = format!(
             "A bar chart. The commonest value is {}, in {}.",
             self.labels[commonest],
-            count(self.counts[commonest], "row")
+            amount(self.counts[commonest], "row")
         );
         let x = Axis::category(&self.title, shown.iter().map(|&index| &self.labels[index]));
         Ok(Chart::new(title, x, Axis::integer("Count"))
             .describe(description)
-            .with(Layer::bars(shown.iter().map(|&index| self.counts[index] as f64))))
+            .with(Layer::bars(shown.iter().map(|&index| self.counts[index]))))
     }
 }
 
@@ -119,7 +155,7 @@ impl RowSource for Tally {
     }
 
     fn row(&self, index: usize) -> Row {
-        let share = |count: usize| percent(count as f64, self.total() as f64);
+        let share = |count: f64| percent(count, self.total());
         Row::new(
             &self.labels[index],
             cells![self.counts[index], share(self.counts[index]), share(self.cumulative[index])],
