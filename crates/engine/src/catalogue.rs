@@ -29,6 +29,14 @@ catalogue! {
     compare,
 
     // Curves and other models
+    curves::library,
+    curves::nonlinear,
+    curves::deming,
+    models::logistic,
+    models::boxcox,
+    models::ridge,
+    models::pca,
+    models::twostage,
 
     // Summaries
     summaries::describe,
@@ -66,6 +74,8 @@ catalogue! {
     // After a fit
     predict,
     validate,
+    curves::calibrate,
+    curves::derive,
     score,
 }
 

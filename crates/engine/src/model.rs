@@ -2,6 +2,7 @@
 
 use std::any::Any;
 
+use residua_core::least_squares::Covariance;
 use residua_data::{Column, Table};
 use residua_report::Expr;
 
@@ -43,6 +44,17 @@ impl Prediction {
         confidence: (f64::NAN, f64::NAN),
         individual: (f64::NAN, f64::NAN),
     };
+
+    /// A value with standard error `se`, about which new cases have standard deviation `scatter`.
+    pub fn around(value: f64, se: f64, scatter: f64, critical: f64) -> Self {
+        let interval = |sd: f64| (value - critical * sd, value + critical * sd);
+        let individual = interval(libm::hypot(se, scatter));
+        if value.is_finite() {
+            Self { value, confidence: interval(se), individual }
+        } else {
+            Self::UNDEFINED
+        }
+    }
 }
 
 pub struct Parameters {
@@ -53,4 +65,18 @@ pub struct Parameters {
     pub covariance: Vec<f64>,
     /// Infinite where the intervals are normal.
     pub df: f64,
+}
+
+impl Parameters {
+    /// Leaves out those that have no estimate.
+    pub fn new(names: &[String], values: &[Option<f64>], covariance: &Covariance, df: f64) -> Self {
+        let kept = || (0..values.len()).filter(|&index| values[index].is_some());
+        let row = |a: usize| kept().map(move |b| covariance.get(a, b).unwrap_or(0.0));
+        Self {
+            names: kept().map(|index| names[index].clone()).collect(),
+            estimates: values.iter().flatten().copied().collect(),
+            covariance: kept().flat_map(row).collect(),
+            df,
+        }
+    }
 }

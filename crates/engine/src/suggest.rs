@@ -50,6 +50,13 @@ pub fn command(spec: &'static Spec, table: &Table, current: Option<&Command>) ->
                 let terms = take(Accepts::Numeric, most).into_iter().map(Term::column);
                 Some(Value::Blocks(vec![Block::entering(terms.collect())]))
             }
+            // A line is the one formula that always fits, and the easiest to edit into another.
+            Kind::Expression if spec.role == Role::Model => {
+                take(Accepts::Numeric, 1).pop().and_then(|x| {
+                    Value::parse(slot, &format!("b0 + b1 * {}", residua_report::quote_name(&x)))
+                        .ok()
+                })
+            }
             _ => None,
         };
         command.put(slot, value);

@@ -13,7 +13,7 @@ mod table;
 
 pub use action::{Action, Effect};
 pub use expr::{Equation, Expr, Operator, quote_name, quote_text};
-pub use number::{Format, exact, p_statement, significant};
+pub use number::{Format, exact, p_statement, plus_or_minus, significant};
 pub use report::{
     Block, Card, Check, Figure, Note, PredictorInput, Report, Section, Severity, Statistic,
     Verdict, Visibility,

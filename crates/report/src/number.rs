@@ -75,6 +75,29 @@ pub fn significant(value: f64, digits: usize) -> String {
     }
 }
 
+/// "9.81 ± 0.03": the error to one digit, or to two where it begins with 1 or 2, and the value to
+/// the same place.
+pub fn plus_or_minus(value: f64, error: f64) -> String {
+    let written = format!("{error:.1e}");
+    let place = written.split_once('e').and_then(|(_, exponent)| exponent.parse::<i32>().ok());
+    let Some(place) = place.filter(|_| error > 1e-14 * value.abs()) else {
+        return significant(value, 10);
+    };
+    let last = place - i32::from(written.starts_with(['1', '2']));
+    let size = value.abs().max(error);
+    if !(1e-4..1e7).contains(&size) {
+        let power = size.log10().floor();
+        let unit = 10f64.powi(power as i32);
+        let scaled = plus_or_minus(value / unit, error / unit);
+        return format!("({scaled})e{}", with_minus_sign(&exact(power)));
+    }
+    let step = 10f64.powi(last.max(0));
+    let shown = |v: f64| {
+        if last > 0 { fixed((v / step).round() * step, 0) } else { fixed(v, -last as usize) }
+    };
+    format!("{} ± {}", shown(value), shown(error))
+}
+
 /// "p = 0.0312" or "p < 0.0001".
 pub fn p_statement(p: f64) -> String {
     if p < SMALLEST_P { format!("p < {SMALLEST_P}") } else { format!("p = {}", fixed(p, 4)) }

@@ -3,7 +3,7 @@
 mod shapes;
 mod starts;
 
-use alloc::vec::Vec;
+use alloc::{rc::Rc, vec::Vec};
 use core::f64::consts::{PI, TAU};
 
 pub use shapes::Curve;
@@ -14,10 +14,10 @@ use crate::nonlinear::{self, Parameter, Problem};
 use crate::summary::{sorted, tally};
 
 /// The points to fit, and what every curve needs to know of them.
-pub struct Data<'a> {
-    x: &'a [f64],
-    y: &'a [f64],
-    weights: Option<&'a [f64]>,
+pub struct Data {
+    x: Rc<Vec<f64>>,
+    y: Rc<Vec<f64>>,
+    weights: Option<Rc<Vec<f64>>>,
     known_variance: bool,
     /// The distinct values of x, ascending.
     levels: Vec<f64>,
@@ -47,9 +47,14 @@ pub struct Fitted {
     pub fit: nonlinear::Fit,
 }
 
-impl<'a> Data<'a> {
-    pub fn new(x: &'a [f64], y: &'a [f64], weights: Option<&'a [f64]>, known: bool) -> Self {
-        let levels: Vec<f64> = tally(x, None).into_iter().map(|(value, _)| value).collect();
+impl Data {
+    pub fn new(
+        x: Rc<Vec<f64>>,
+        y: Rc<Vec<f64>>,
+        weights: Option<Rc<Vec<f64>>>,
+        known: bool,
+    ) -> Self {
+        let levels: Vec<f64> = tally(&x, None).into_iter().map(|(value, _)| value).collect();
         let origin = levels.first().zip(levels.last()).map_or(0.0, |(&a, &b)| origin_for(a, b));
         Self { x, y, weights, known_variance: known, levels, origin }
     }
@@ -63,28 +68,25 @@ impl<'a> Data<'a> {
         (self.levels[0], self.levels[self.levels.len() - 1])
     }
 
-    /// Fits the curve, holding each parameter that has a value in `fixed`.
-    pub fn fit(&self, curve: Curve, fixed: &[Option<f64>]) -> Result<Fitted, Failure> {
-        let held = |index: usize| fixed.get(index).copied().flatten();
-        let count = curve.parameters().len();
-        let needed = (0..count).filter(|&index| held(index).is_none()).count().max(2);
+    pub fn fit(&self, curve: Curve) -> Result<Fitted, Failure> {
+        let needed = curve.parameters().len();
         if self.levels.len() < needed {
             return Err(Failure::TooFewDistinctX { needed });
         }
         self.check_domain(curve)?;
-        let mut parameters: Vec<Parameter> = (0..count)
-            .map(|index| held(index).map_or(self.bounds(curve, index), Parameter::fixed))
-            .collect();
+        let mut parameters: Vec<Parameter> =
+            (0..needed).map(|index| self.bounds(curve, index)).collect();
         let formula = curve.formula(self.origin);
         let fit_from = |parameters: &[Parameter], guesses: &[Vec<f64>]| {
-            let Self { x, y, weights, known_variance, .. } = *self;
-            let (formula, columns) = (&formula, &[x]);
+            let (weights, known_variance) =
+                (self.weights.as_deref().map(Vec::as_slice), self.known_variance);
+            let (formula, columns, y) = (&formula, &[&self.x[..]], &self.y);
             let problem = Problem { formula, parameters, columns, y, weights, known_variance };
             nonlinear::fit_from_guesses(&problem, guesses).map_err(Failure::Fit)
         };
         let mut fit = fit_from(&parameters, &starts::guesses(curve, self))?;
         let usual = usual_form(curve, &fit.estimates.values);
-        if usual != fit.estimates.values && fixed.iter().all(Option::is_none) {
+        if usual != fit.estimates.values {
             // As starting values they also settle which signs are kept.
             parameters.iter_mut().zip(&usual).for_each(|(p, &value)| p.start = Some(value));
             fit = fit_from(&parameters, &[usual])?;
@@ -151,7 +153,7 @@ fn origin_for(least: f64, greatest: f64) -> f64 {
     if span <= 0.0 || least.abs().min(greatest.abs()) <= 4.0 * span {
         return 0.0;
     }
-    let step = libm::exp10(libm::floor(libm::log10(span)));
+    let step = libm::exp10(libm::floor(libm::log10(span / 3.0)));
     if step >= 1.0 {
         libm::floor(least / step) * step
     } else {

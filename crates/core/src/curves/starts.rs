@@ -45,7 +45,7 @@ pub(super) fn guesses(curve: Curve, data: &Data) -> Vec<Vec<f64>> {
             grid(doublings(1, 5), doses, |size, dose| vec![0.0, 0.0, size / log_span, dose])
         }
         Curve::Gaussian | Curve::GaussianBaseline => {
-            let rows = || data.y.iter().zip(data.x);
+            let rows = || data.y.iter().zip(data.x.iter());
             let by_y = |a: &(&f64, &f64), b: &(&f64, &f64)| a.0.total_cmp(b.0);
             let extremes = [rows().max_by(by_y), rows().min_by(by_y)].map(|row| row.map(|r| *r.1));
             let centres = places(8).chain(extremes.into_iter().flatten());

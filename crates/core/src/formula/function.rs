@@ -99,7 +99,7 @@ impl Function {
             Self::Log10 => libm::log10(x),
             Self::Log2 => libm::log2(x),
             Self::Exp => libm::exp(x),
-            Self::Sqrt => libm::sqrt(x),
+            Self::Sqrt => crate::vector::sqrt(x),
             Self::Abs => x.abs(),
             Self::Sin => libm::sin(x),
             Self::Cos => libm::cos(x),

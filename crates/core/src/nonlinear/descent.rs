@@ -3,6 +3,7 @@
 use alloc::{vec, vec::Vec};
 
 use super::objective::{Objective, Point};
+use crate::formula::{Formula, Function};
 use crate::vector::norm;
 
 #[derive(Clone, Copy)]
@@ -45,9 +46,20 @@ fn offset(objective: &Objective, at: &Point) -> f64 {
 }
 
 /// The length that rounding alone could give the residual.
-fn rounding(objective: &Objective, at: &Point) -> f64 {
+pub fn rounding(objective: &Objective, at: &Point) -> f64 {
     let terms = objective.free.iter().zip(&at.norms).map(|(&i, norm)| at.values[i].abs() * norm);
     f64::EPSILON * (objective.y_norm + terms.sum::<f64>())
+}
+
+/// Whether the formula has corners and one nonlinear parameter, as a broken line has. Its minimum
+/// can then lie at a corner, where no step helps although the slope is not zero.
+fn is_kinked(objective: &Objective) -> bool {
+    let nonlinear = objective.nonlinear();
+    nonlinear.len() == 1
+        && objective.problem.formula.contains(&|node| {
+            matches!(node, Formula::Call(Function::Abs | Function::Sign, _))
+                && node.uses_any(nonlinear)
+        })
 }
 
 /// `None` if the formula is undefined at the start.
@@ -105,7 +117,8 @@ pub fn descend(objective: &Objective, start: &[f64], effort: Effort) -> Option<D
             }
             rejections += 1;
             if promised <= noise || rejections > 30 {
-                break 'descent near_enough;
+                break 'descent near_enough
+                    || (effort.projected && is_kinked(objective) && distance <= 2.0 * scatter);
             }
             damping = damping.max(1e-12) * f64::from(1 + rejections);
         }

@@ -52,8 +52,9 @@ impl<'a> Objective<'a> {
         if problem.y.len() <= free.len() {
             return Err(Failure::TooFewRows { needed: free.len() + 1 });
         }
-        let root_weights: Option<Vec<f64>> =
-            problem.weights.map(|weights| weights.iter().map(|&w| libm::sqrt(w)).collect());
+        let root_weights: Option<Vec<f64>> = problem
+            .weights
+            .map(|weights| weights.iter().map(|&w| crate::vector::sqrt(w)).collect());
         Ok(Self {
             problem: *problem,
             columns: problem.columns.iter().map(|&column| column.into()).collect(),

@@ -4,7 +4,7 @@ use alloc::{vec, vec::Vec};
 
 use nalgebra::DMatrix;
 
-use super::descent::Descent;
+use super::descent::{Descent, rounding};
 use super::objective::{Objective, Point};
 use super::{Failure, Fit, Route};
 use crate::estimates::Estimates;
@@ -38,7 +38,9 @@ pub fn judge(objective: &Objective, end: &Descent) -> Result<Fit, Failure> {
     }
 
     let residual_df = (objective.rows() - objective.free.len()) as f64;
-    let scatter = libm::sqrt(at.sse / residual_df);
+    // Residuals that are only rounding are no scatter.
+    let sse = if libm::sqrt(at.sse) <= 8.0 * rounding(objective, at) { 0.0 } else { at.sse };
+    let scatter = libm::sqrt(sse / residual_df);
     let least_scatter = 1e-10 * objective.y_norm / libm::sqrt(objective.rows() as f64);
     let error = |i: usize, j: usize| scatter.max(least_scatter) * inflation[i] / at.norms[j];
     if let Some(idle) = those(&|i, j| is_on_plateau(objective, at, j, error(i, j))) {
@@ -65,7 +67,7 @@ pub fn judge(objective: &Objective, end: &Descent) -> Result<Fit, Failure> {
             df,
         },
         on_bound: on_bound.iter().map(|&j| objective.free[j]).collect(),
-        sse: at.sse,
+        sse,
         rows: objective.rows(),
         estimated: objective.free.len(),
         iterations: end.iterations,

@@ -15,6 +15,10 @@ pub const SCALES: [(f64, f64, f64); 8] = [
     (1990.0, 30.0, 300.0),
 ];
 
+fn points(x: &[f64], y: &[f64]) -> Data {
+    Data::new(x.to_vec().into(), y.to_vec().into(), None, false)
+}
+
 pub struct Simulation {
     pub x: Vec<f64>,
     pub y: Vec<f64>,
@@ -27,7 +31,7 @@ pub struct Simulation {
 pub fn simulate(curve: Curve, scale: (f64, f64, f64), random: &mut Random) -> Simulation {
     let (first, span, size) = scale;
     let x: Vec<f64> = (0..60).map(|i| first + span * f64::from(i) / 59.0).collect();
-    let origin = Data::new(&x, &x, None, false).origin();
+    let origin = points(&x, &x).origin();
     let sign = if random.below(2) == 0 { 1.0 } else { -1.0 };
     let mut about = |value: f64| value * (0.7 + 0.6 * random.uniform());
     let (height, base, middle) = (about(size), about(0.3 * size), first + about(0.5 * span));
@@ -64,7 +68,7 @@ fn recovers_every_curve_at_every_scale() {
     for curve in Curve::ALL {
         for scale in SCALES.repeat(3) {
             let Simulation { x, y, truth, true_sse, .. } = simulate(curve, scale, &mut random);
-            let fitted = Data::new(&x, &y, None, false).fit(curve, &[]);
+            let fitted = points(&x, &y).fit(curve);
             let fit = fitted.unwrap_or_else(|why| panic!("{curve:?} {scale:?}: {why:?}")).fit;
             assert!(fit.sse <= true_sse, "{curve:?} {scale:?}");
             let errors = fit.estimates.covariance.standard_errors();
@@ -79,8 +83,8 @@ fn recovers_every_curve_at_every_scale() {
 #[test]
 fn says_why_a_curve_cannot_fit() {
     let x = [-2.0, -1.0, 1.0, 2.0, 2.0];
-    let data = Data::new(&x, &[1.0, 3.0, 4.0, 7.0, 8.0], None, false);
-    let failure = |curve| data.fit(curve, &[]).unwrap_err();
+    let data = points(&x, &[1.0, 3.0, 4.0, 7.0, 8.0]);
+    let failure = |curve| data.fit(curve).unwrap_err();
     assert_eq!(failure(Curve::Logarithmic), Failure::NeedsPositiveX);
     assert_eq!(failure(Curve::Power), Failure::NeedsNonNegativeX);
     assert_eq!(failure(Curve::Reciprocal), Failure::SpansZero);
@@ -91,10 +95,10 @@ fn says_why_a_curve_cannot_fit() {
 fn finds_no_ceiling_in_pure_growth() {
     let x: Vec<f64> = (0..20).map(f64::from).collect();
     let y: Vec<f64> = x.iter().map(|x| (0.3 * x).exp()).collect();
-    let data = Data::new(&x, &y, None, false);
+    let data = points(&x, &y);
     for curve in [Curve::Logistic3, Curve::Gompertz, Curve::MichaelisMenten, Curve::Gaussian] {
-        assert!(data.fit(curve, &[]).is_err(), "{curve:?}");
+        assert!(data.fit(curve).is_err(), "{curve:?}");
     }
-    let values = data.fit(Curve::Exponential, &[]).unwrap().fit.estimates.values;
+    let values = data.fit(Curve::Exponential).unwrap().fit.estimates.values;
     assert!((values[0] - 1.0).abs() < 1e-12 && (values[1] - 0.3).abs() < 1e-13);
 }

@@ -2,10 +2,12 @@
 
 pub mod compare;
 pub mod compute;
+pub mod curves;
 pub mod data;
 pub mod filter;
 pub mod matrix;
 pub mod model;
+pub mod models;
 pub mod predict;
 pub mod regress;
 pub mod score;

@@ -13,7 +13,7 @@ pub use formula::{Formula, MAX_COEFFICIENTS, ModelTerm, Variable};
 pub use frame::Frame;
 pub use matrix::{Matrix, Values};
 pub use schema::{Coded, CodedTerm, Part, Predictor, Schema};
-pub use weights::{Weights, repeat};
+pub use weights::{Weights, repeat, uncertainties};
 
 /// The key of the constant's row.
 pub const INTERCEPT: &str = "(Intercept)";

@@ -265,6 +265,16 @@ impl Schema {
         (0..self.terms.len()).filter(|&other| is_outer(&self.terms[other].term)).collect()
     }
 
+    /// The terms, for a title.
+    pub fn in_words(&self) -> String {
+        let labels: Vec<String> = self.terms.iter().map(|coded| coded.term.label()).collect();
+        match labels.len() {
+            0 => "a constant".into(),
+            1..=4 => crate::words::list(&labels, "and"),
+            many => format!("{many} terms"),
+        }
+    }
+
     pub fn coefficient_names(&self) -> Vec<String> {
         let predictors = self.predictors.iter().map(|predictor| predictor.name.clone());
         self.intercept.then(|| INTERCEPT.to_owned()).into_iter().chain(predictors).collect()

@@ -43,7 +43,8 @@ impl Weights {
     /// The weights of a sample to which no more will be done.
     pub fn read(context: &Context<'_>, sample: &Sample) -> Result<Self> {
         let command = context.command;
-        let mut weights = Self { sigma: uncertainties(context, sample)?, ..Self::default() };
+        let mut weights =
+            Self { sigma: uncertainties(context, &fields::SIGMA, sample)?, ..Self::default() };
         if let Some(column) = numeric(context, &fields::FREQUENCY)? {
             let counts = sample.take(&column.values);
             let fractions = if counts.iter().all(|count| count.fract() == 0.0) {
@@ -133,13 +134,15 @@ fn numeric<'a>(context: &Context<'a>, field: &Field) -> Result<Option<&'a Column
     context.column(field)?.map(require_numeric).transpose()
 }
 
-fn uncertainties(context: &Context<'_>, sample: &Sample) -> Result<Option<Rc<Vec<f64>>>> {
-    let (name, sigma) = match (
-        numeric(context, &fields::SIGMA)?,
-        context.command.optional_number(&fields::SIGMA),
-    ) {
+/// The standard uncertainties that an option such as `SIGMA` gives.
+pub fn uncertainties(
+    context: &Context<'_>,
+    field: &Field,
+    sample: &Sample,
+) -> Result<Option<Rc<Vec<f64>>>> {
+    let (name, sigma) = match (numeric(context, field)?, context.command.optional_number(field)) {
         (Some(column), _) => (quote_name(&column.name), sample.take(&column.values)),
-        (None, Some(sigma)) => ("SIGMA".into(), Rc::new(vec![sigma; sample.len()])),
+        (None, Some(sigma)) => (field.key.into(), Rc::new(vec![sigma; sample.len()])),
         (None, None) => return Ok(None),
     };
     match sigma.iter().position(|&sigma| sigma <= 0.0 || !(sigma * sigma).is_normal()) {

@@ -6,7 +6,7 @@
 use residua_core::distributions::{Test, normal_upper};
 use residua_core::least_squares::Design;
 use residua_core::residual_tests::breusch_pagan;
-use residua_report::{Action, Check, Verdict, p_statement, significant};
+use residua_report::{Action, Check, Verdict, Visibility, p_statement, significant};
 
 use super::Residuals;
 
@@ -14,6 +14,11 @@ use super::Residuals;
 pub const ALARM: f64 = 0.005;
 /// The least share of variation that makes a pattern worth a mention.
 pub const NOTICEABLE: f64 = 0.01;
+
+/// The checks take several passes over the data, so for many values they wait to be asked for.
+pub fn visibility(values: usize) -> Visibility {
+    if values <= 200_000 { Visibility::Open } else { Visibility::Folded }
+}
 
 /// A check that has not been made. [`judge`] gives it a verdict.
 pub fn check(title: &str, rule: impl Into<String>, figure: Option<(&str, &str)>) -> Check {

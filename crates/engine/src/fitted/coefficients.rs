@@ -2,11 +2,11 @@
 
 use residua_chart::{Axis, Chart, Ink, Layer};
 use residua_core::distributions::{t_critical, t_two_sided};
-use residua_report::{Cell, Format, Heading, Row, Table, cells};
+use residua_report::{Cell, Format, Heading, Row, Table, Visibility, cells};
 
 use crate::design::INTERCEPT;
 use crate::vocabulary::{heading, headings, limits, percent};
-use crate::{Parameters, tables};
+use crate::{Model, Output, Parameters, tables};
 
 /// An estimate with its test and interval. Whatever is undefined is `None`.
 #[derive(Clone, Debug)]
@@ -51,6 +51,15 @@ pub fn coefficient_table(coefficients: &[Coefficient], df: f64, level: f64) -> T
     columns.extend(limits(level));
     Table::new("coefficients", "Coefficients", "Term", columns)
         .with_rows(coefficients.iter().map(Coefficient::row))
+}
+
+/// Adds the section `covariance`, if the model has standard errors.
+pub fn add_covariance(output: &mut Output, model: &dyn Model, visibility: Visibility) {
+    if let Some(parameters) = model.parameters() {
+        output
+            .section("covariance", "Covariances of the estimates", visibility)
+            .table(move || Ok(covariance_table(&parameters)));
+    }
 }
 
 pub fn covariance_table(parameters: &Parameters) -> Table {

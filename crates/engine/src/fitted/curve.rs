@@ -13,7 +13,7 @@ use crate::{Model, Prediction, Result, Sample};
 const STEPS: usize = 200;
 const MOST_GROUPS: usize = 8;
 /// More error bars than this hide the data.
-const MOST_ERROR_BARS: usize = 500;
+pub const MOST_ERROR_BARS: usize = 500;
 
 /// The picture of a model along one of its inputs. Its other inputs are held at typical values.
 pub struct Curve<'a> {

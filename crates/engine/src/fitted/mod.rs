@@ -1,5 +1,6 @@
 //! The tables, charts and checks that any kind of fitted model can use.
 
+pub mod case_columns;
 pub mod checks;
 mod coefficients;
 mod curve;
@@ -11,8 +12,10 @@ use residua_data::{Column, Kind};
 
 use crate::Sample;
 
-pub use coefficients::{Coefficient, coefficient_table, covariance_table, interval_chart};
-pub use curve::{Curve, group_input, typical_value};
+pub use coefficients::{
+    Coefficient, add_covariance, coefficient_table, covariance_table, interval_chart,
+};
+pub use curve::{Curve, MOST_ERROR_BARS, group_input, typical_value};
 pub use residuals::Residuals;
 pub use save::save_columns;
 

@@ -128,19 +128,7 @@ impl Estimates {
 
     /// The coefficients that are not aliased.
     pub fn parameters(&self) -> Option<Parameters> {
-        let matrix = self.covariance.as_ref()?.matrix();
-        let kept: Vec<usize> =
-            (0..self.values.len()).filter(|&index| self.values[index].is_some()).collect();
-        let names = self.schema.coefficient_names();
-        Some(Parameters {
-            names: kept.iter().map(|&index| names[index].clone()).collect(),
-            estimates: self.values.iter().flatten().copied().collect(),
-            covariance: kept
-                .iter()
-                .flat_map(|&a| kept.iter().map(move |&b| (a, b)))
-                .map(|at| matrix[at])
-                .collect(),
-            df: self.df(),
-        })
+        let (names, covariance) = (self.schema.coefficient_names(), self.covariance.as_ref()?);
+        Some(Parameters::new(&names, &self.values, covariance, self.df()))
     }
 }

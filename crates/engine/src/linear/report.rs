@@ -50,13 +50,7 @@ pub fn lazily<T, R>(
 
 /// The title, equation, headline and notes of some estimates.
 pub fn head(estimates: &Estimates, response: Expr) -> Output {
-    let labels: Vec<String> =
-        estimates.schema.terms.iter().map(|coded| coded.term.label()).collect();
-    let predictors = match labels.len() {
-        0 => "a constant".into(),
-        1..=4 => crate::words::list(&labels, "and"),
-        many => format!("{many} terms"),
-    };
+    let predictors = estimates.schema.in_words();
     let mut output = Output::new(format!("{} on {predictors}", estimates.response));
     output.report.equations.extend(
         estimates
@@ -209,11 +203,10 @@ pub fn add_cases(context: &Context<'_>, output: &mut Output, model: &Rc<Linear>)
     output.report.notes.extend(notes::of_cases(model));
     output.model = Some(model.clone());
 
-    // The checks take several passes over the data, so for large data they wait to be asked for.
-    const QUICK_VALUES: usize = 200_000;
-    let is_quick = model.y.len() * model.estimates.values.len() <= QUICK_VALUES;
+    let visibility =
+        crate::fitted::checks::visibility(model.y.len() * model.estimates.values.len());
     output
-        .section("checks", "Checks", if is_quick { Visibility::Open } else { Visibility::Folded })
+        .section("checks", "Checks", visibility)
         .blocks(lazily(model, |model| Ok(vec![Block::Checks(checks::all(model))])));
     output
         .section("tests", "Tests of the residuals", Visibility::Folded)
