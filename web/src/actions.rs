@@ -6,6 +6,7 @@ use residua_engine::language::{Role, Spec};
 use residua_engine::{Command, Project, StepId};
 use residua_report::{Action, Effect};
 
+use crate::saving::autosave;
 use crate::store::{self, Modal, Tab};
 use crate::work::Work;
 use crate::worker::changes::{Change, Perform, Place, PutStep, Suggest};
@@ -25,6 +26,7 @@ pub fn commit(mut work: Work) {
         state.undo.extend(state.work.replace(work));
         state.undo.drain(..state.undo.len().saturating_sub(UNDO_DEPTH));
     });
+    autosave::note_change();
 }
 
 pub fn undo() {
@@ -33,6 +35,7 @@ pub fn undo() {
             state.redo.extend(state.work.replace(earlier));
         }
     });
+    autosave::note_change();
 }
 
 pub fn redo() {
@@ -41,6 +44,7 @@ pub fn redo() {
             state.undo.extend(state.work.replace(later));
         }
     });
+    autosave::note_change();
 }
 
 /// Changes the project at once. If a step then fails, its report says why.
@@ -95,6 +99,7 @@ pub fn show(id: StepId) {
         state.work.iter_mut().for_each(|work| work.current = Some(id));
         state.tab = Tab::Results;
     });
+    autosave::note_change();
 }
 
 pub fn show_tab(tab: Tab) {

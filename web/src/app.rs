@@ -2,13 +2,15 @@
 
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::ClipboardEvent;
 use yew::prelude::*;
 
 use crate::command_line::CommandLine;
-use crate::messages::{Message, Messages};
+use crate::messages::{self, Message, Messages};
 use crate::options::{OptionsPane, StepDialog};
 use crate::report::Results;
+use crate::saving::{self, autosave};
 use crate::sidebar::{ActiveFilter, Sidebar};
 use crate::store::{self, Modal, Tab, use_store};
 use crate::topbar::Topbar;
@@ -22,14 +24,21 @@ const TEXT_ENTRY: &str =
 
 #[component]
 pub fn App() -> Html {
-    let (has_work, busy) = use_store(|state| (state.work.is_some(), state.busy));
+    let (has_work, has_started, busy) =
+        use_store(|state| (state.work.is_some(), state.has_started, state.busy));
     use_listener("paste", on_paste);
     use_listener("keydown", on_key);
+    use_listener("beforeunload", on_leave);
+    use_listener("hashchange", |_| {
+        spawn_local(async {
+            saving::open_link().await;
+        })
+    });
     use_effect_with((), |()| offer_new_releases());
     html! {
-        <div class="app" data-idle={(!busy).then_some("")}>
+        <div class="app" data-idle={(has_started && !busy).then_some("")}>
             <Topbar />
-            if has_work { <Panes /><CommandLine /> } else { <Welcome /> }
+            if has_work { <Panes /><CommandLine /> } else if has_started { <Welcome /> }
             <Messages />
             <Modals />
             <DropTarget />
@@ -76,6 +85,15 @@ fn Modals() -> Html {
         }
         Some(Modal::Paste) => {
             html! { <Dialog title="Paste data" {on_close}><PasteDialog /></Dialog> }
+        }
+        Some(Modal::Recent) => {
+            html! { <Dialog title="Recent projects" wide=true {on_close}><saving::Recent /></Dialog> }
+        }
+        Some(Modal::Script) => {
+            html! { <Dialog title="Script" wide=true {on_close}><saving::ScriptDialog /></Dialog> }
+        }
+        Some(Modal::Share) => {
+            html! { <Dialog title="Share a link" {on_close}><saving::ShareDialog /></Dialog> }
         }
         Some(Modal::Step { command, replaces }) => html! {
             <Dialog title={command.spec().title} {on_close}><StepDialog {command} {replaces} /></Dialog>
@@ -145,6 +163,7 @@ fn on_key(event: &Event) {
     {
         (true, "o") => opening::choose_file(),
         (true, "p") if store::work().is_some() => export::print_current(),
+        (true, "s") => saving::save_project(),
         (true, "k") => dom::focus("#command"),
         (true, "z") if !is_typing && !key.shift_key() => actions::undo(),
         (true, "z" | "y") if !is_typing => actions::redo(),
@@ -155,10 +174,29 @@ fn on_key(event: &Event) {
 
 fn offer_new_releases() {
     let offer = Closure::<dyn Fn(Function)>::new(|upgrade: Function| {
-        let mut message = Message::information("A new release of Residua is ready.")
-            .offering("Reload to use it", move || drop(upgrade.call0(&JsValue::NULL)));
-        message.lasts = true;
-        message.show();
+        let reload = move || {
+            let upgrade = upgrade.clone();
+            spawn_local(async move {
+                if autosave::settled().await {
+                    upgrade.call0(&JsValue::NULL).ok();
+                } else {
+                    messages::error(
+                        "Your work is not saved here. Save a project file, then close and reopen Residua.",
+                    );
+                }
+            });
+        };
+        Message::information("A new release of Residua is ready.")
+            .offering("Reload to use it", reload)
+            .lasting()
+            .show();
     });
     host::get().keep_offline(&offer.into_js_value());
+}
+
+/// Has the browser ask before unsaved work is left.
+fn on_leave(event: &Event) {
+    if !autosave::is_safe() {
+        event.prevent_default();
+    }
 }

@@ -8,7 +8,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Interval;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{MessageEvent, Worker};
+use web_sys::{Blob, MessageEvent, Worker};
 use yew::prelude::*;
 
 use crate::host;
@@ -44,6 +44,9 @@ impl Ticket {
     }
 }
 
+/// An answer's bytes, and the file that came with it.
+type Reply = Result<(Vec<u8>, Option<Blob>), Failure>;
+
 struct Job {
     name: &'static str,
     query: Vec<u8>,
@@ -51,7 +54,7 @@ struct Job {
     about: Option<Work>,
     is_wanted: Rc<Cell<bool>>,
     tries: u32,
-    done: Box<dyn FnOnce(Result<Vec<u8>, Failure>)>,
+    done: Box<dyn FnOnce(Reply)>,
 }
 
 struct Running {
@@ -94,6 +97,19 @@ pub fn ask_about<Q: Query>(
     query: &Q,
     done: impl FnOnce(Answer<Q>) + 'static,
 ) -> Ticket {
+    enqueue(about, query, |reply| done(reply.and_then(|(bytes, _)| worker::decode(&bytes))))
+}
+
+/// Asks a question whose answer is the file that it leaves in `Session::file`.
+pub fn ask_for_file<Q: Query<Answer = ()>>(
+    about: Option<Work>,
+    query: &Q,
+    done: impl FnOnce(Result<Blob, Failure>) + 'static,
+) {
+    enqueue(about, query, |reply| done(reply.and_then(|(_, file)| file.ok_or(Failure::Crashed))));
+}
+
+fn enqueue<Q: Query>(about: Option<Work>, query: &Q, done: impl FnOnce(Reply) + 'static) -> Ticket {
     let is_wanted = Rc::new(Cell::new(true));
     let job = Job {
         name: std::any::type_name::<Q>(),
@@ -101,7 +117,7 @@ pub fn ask_about<Q: Query>(
         about,
         is_wanted: is_wanted.clone(),
         tries: 0,
-        done: Box::new(|reply| done(reply.and_then(|bytes| worker::decode(&bytes)))),
+        done: Box::new(done),
     };
     CLIENT.with_borrow_mut(|client| client.waiting.push_back(job));
     advance();
@@ -165,7 +181,7 @@ pub fn cancel() {
 }
 
 impl Job {
-    fn finish(self, reply: Result<Vec<u8>, Failure>) {
+    fn finish(self, reply: Reply) {
         if self.is_wanted.get() {
             (self.done)(reply);
         }
@@ -279,7 +295,14 @@ fn receive(message: JsValue) {
         }
         let bytes = reply.get(1).unchecked_into::<Uint8Array>().to_vec();
         let failure = |bytes: &[u8]| worker::decode(bytes).unwrap_or_else(|failure| failure);
-        Some((job, if reply.get(0).is_truthy() { Ok(bytes) } else { Err(failure(&bytes)) }))
+        Some((
+            job,
+            if reply.get(0).is_truthy() {
+                Ok((bytes, reply.get(2).dyn_into().ok()))
+            } else {
+                Err(failure(&bytes))
+            },
+        ))
     });
     if let Some((job, reply)) = finished {
         job.finish(reply);

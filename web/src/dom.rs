@@ -68,17 +68,20 @@ pub fn blob(content: &[u8], media_type: &str) -> Blob {
 
 /// Hands the user a file.
 pub fn download(name: &str, content: &Blob) {
-    let (Ok(url), Ok(link)) =
-        (Url::create_object_url_with_blob(content), document().create_element("a"))
-    else {
-        return;
-    };
-    let link: HtmlAnchorElement = link.unchecked_into();
-    link.set_href(&url);
-    link.set_download(name);
-    link.click();
+    let Ok(url) = Url::create_object_url_with_blob(content) else { return };
+    download_from(name, &url);
     let release = move || drop(Url::revoke_object_url(&url));
     gloo_timers::callback::Timeout::new(DOWNLOAD_GRACE_MS, release).forget();
+}
+
+pub fn download_from(name: &str, url: &str) {
+    if let Ok(link) =
+        document().create_element("a").map(JsCast::unchecked_into::<HtmlAnchorElement>)
+    {
+        link.set_href(url);
+        link.set_download(name);
+        link.click();
+    }
 }
 
 /// Scrolls no further than it takes to bring an element into sight.

@@ -14,6 +14,7 @@ mod messages;
 mod opening;
 mod options;
 mod report;
+mod saving;
 mod sidebar;
 mod slots;
 mod store;
@@ -30,6 +31,7 @@ pub fn start_page(host: host::Host) {
     host::install(host);
     yew::set_custom_panic_hook(Box::new(apologise));
     client::start();
+    saving::resume();
     let Some(root) = dom::find("#app") else { return };
     yew::Renderer::<app::App>::with_root(root.into()).render();
 }
@@ -42,7 +44,9 @@ pub fn start_worker() {
 /// After a panic the page can do nothing more, so it says so rather than stand frozen.
 fn apologise(panic: &std::panic::PanicHookInfo) {
     web_sys::console::error_1(&panic.to_string().into());
+    // Or a project that causes the fault would be opened again at every reload.
+    saving::autosave::remember(None);
     let apology = "<p class='starting fault' role='alert'>Residua has met a fault. \
-                   Reload the page to go on from your last saved change.</p>";
+                   Reload the page: your work is among the recent projects.</p>";
     dom::find("#app").inspect(|root| root.set_inner_html(apology));
 }

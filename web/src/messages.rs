@@ -34,6 +34,10 @@ impl Message {
         Self { offer: Some((label.into(), Callback::from(move |()| accept()))), ..self }
     }
 
+    pub fn lasting(self) -> Self {
+        Self { lasts: true, ..self }
+    }
+
     pub fn show(self) {
         let text = self.text.clone();
         dismiss(&text);
@@ -48,9 +52,13 @@ fn dismiss(text: &str) {
     store::update(|state| state.messages.retain(|message| message.text != text));
 }
 
+pub fn error(text: impl Into<String>) {
+    Message::error(text).show();
+}
+
 pub fn refusal(failure: &Failure) {
     if *failure != Failure::Cancelled {
-        Message::error(failure.to_string()).show();
+        error(failure.to_string());
     }
 }
 

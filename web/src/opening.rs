@@ -14,21 +14,21 @@ use crate::store::{self, Tab};
 use crate::work::{Source, Work};
 use crate::worker::Failure;
 use crate::worker::changes::{Begin, Place, PutStep};
-use crate::{actions, client, dom};
+use crate::{actions, client, dom, saving};
 
 pub fn choose_file() {
     dom::find("#open-file").inspect(|input| input.click());
 }
 
 pub fn file(file: &File) {
-    open(Work::new(Source::new(file.name(), Some(file.clone().into()))), false);
+    if saving::is_script(file) {
+        return saving::run_script_file(file.clone());
+    }
+    open(Work::new(Source::new(file.name(), Some(file.clone().into()))));
 }
 
 pub fn pasted(text: &str) {
-    open(
-        Work::new(Source::new("Pasted data", Some(dom::blob(text.as_bytes(), "text/plain")))),
-        false,
-    );
+    open(Work::new(Source::new("Pasted data", Some(dom::blob(text.as_bytes(), "text/plain")))));
 }
 
 pub fn blank() {
@@ -38,15 +38,12 @@ pub fn blank() {
 
 pub fn example(example: &Example) {
     let content = dom::blob(example.csv.as_bytes(), "text/csv");
-    let mut project = Project::default();
-    match parse_script(&example.commands.join("\n")) {
-        Ok(statements) => statements.into_iter().for_each(|statement| {
-            project.insert(project.steps.len(), statement.command);
-        }),
+    let project = match parse_script(&example.commands.join("\n")) {
+        Ok(statements) => Project::of(statements.into_iter().map(|statement| statement.command)),
         Err(error) => return messages::refusal(&error.into()),
-    }
+    };
     let work = Work::new(Source::new(format!("{}.csv", example.id), Some(content)));
-    open(Work { project: Rc::new(project), ..work }, false);
+    open(Work { project: Rc::new(project), ..work });
 }
 
 /// Reads the open file again with one import option changed, and keeps the project.
@@ -68,7 +65,7 @@ pub fn apply_fix(fix: &Fix) {
 /// Makes a second data file available to commands, by its name.
 pub fn attach(file: &File, done: impl FnOnce() + 'static) {
     let Some(work) = store::work() else { return };
-    let mut source = (*work.source).clone();
+    let mut source = work.source.revised();
     source.attachments.retain(|(name, _)| *name != file.name());
     source.attachments.push((file.name(), file.clone().into()));
     let work = Work { source: Rc::new(source), ..work };
@@ -88,14 +85,18 @@ pub fn attach(file: &File, done: impl FnOnce() + 'static) {
 }
 
 fn open_with_option(work: Work, key: &str, value: &str) {
-    let mut source = (*work.source).clone();
+    let mut source = work.source.revised();
     match source.options.set(key, value) {
-        Ok(()) => open(Work { source: Rc::new(source), ..work }, true),
+        Ok(()) => read(Work { source: Rc::new(source), ..work }, true),
         Err(error) => messages::refusal(&error.into()),
     }
 }
 
-fn open(work: Work, is_reread: bool) {
+pub fn open(work: Work) {
+    read(work, false);
+}
+
+fn read(work: Work, is_reread: bool) {
     client::ask_about(Some(work.clone()), &Begin { may_replace: is_reread }, move |answer| {
         match answer {
             Ok(change) => {

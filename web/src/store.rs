@@ -9,6 +9,7 @@ use yew::prelude::*;
 
 use crate::client::Progress;
 use crate::messages::Message;
+use crate::saving::autosave;
 use crate::work::Work;
 
 #[derive(Default)]
@@ -32,6 +33,9 @@ pub struct State {
     pub progress: Option<Progress>,
     /// Raised to ask every question again.
     pub attempt: u32,
+    pub saving: autosave::Status,
+    /// False until the last project, or the one in a link, has been looked for.
+    pub has_started: bool,
 }
 
 /// The side panes are tabs only on a narrow screen.
@@ -48,6 +52,9 @@ pub enum Tab {
 pub enum Modal {
     Examples,
     Paste,
+    Recent,
+    Script,
+    Share,
     /// The form of a command that is not run until it is confirmed.
     Step {
         command: Command,

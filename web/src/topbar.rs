@@ -3,9 +3,10 @@
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use crate::saving::{SaveMenu, SaveStatus};
 use crate::store::{Modal, use_store};
-use crate::widgets::{Icon, Menu, menu_item, tool};
-use crate::{actions, dom, export, opening, store};
+use crate::widgets::{Icon, tool};
+use crate::{actions, export, opening};
 
 #[component]
 pub fn Topbar() -> Html {
@@ -27,18 +28,13 @@ pub fn Topbar() -> Html {
             {tool(Icon::OPEN, "Open", true, opening::choose_file)}
             {tool(Icon::EXAMPLES, "Examples", true, || actions::show_modal(Some(Modal::Examples)))}
             if has_work {
-                <Menu label="Save" icon={Icon::SAVE}>{menu_item("Script", "The commands, as text", save_script)}</Menu>
+                <SaveMenu />
                 <export::ExportMenu />
                 <span class="spacer" />
+                <SaveStatus />
                 {tool(Icon::UNDO, "Undo", can_undo, actions::undo)}
                 {tool(Icon::REDO, "Redo", can_redo, actions::redo)}
             }
         </header>
     }
-}
-
-fn save_script() {
-    let Some(work) = store::work() else { return };
-    let script = dom::blob(work.project.script().as_bytes(), "text/plain");
-    dom::download(&format!("{}.txt", work.title()), &script);
 }

@@ -4,6 +4,7 @@ use residua_engine::examples::EXAMPLES;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
+use crate::saving::Recent;
 use crate::store::Modal;
 use crate::widgets::Icon;
 use crate::{actions, dom, opening};
@@ -29,6 +30,7 @@ pub fn Welcome() -> Html {
                     <small>{"CSV, text, Excel, OpenDocument, SPSS or Stata"}</small>
                 </button>
             </section>
+            <Recent is_brief=true />
             <section>
                 <h2 class="eyebrow">{"Or start from a classic"}</h2>
                 <Examples />

@@ -1,15 +1,16 @@
 //! What the user has open. It is cheap to copy, so undo is a stack of these, and it is all that a
 //! new worker needs to carry on.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use residua_data::ImportOptions;
 use residua_engine::{Project, Step, StepId};
 use web_sys::Blob;
 
+use crate::saving::autosave::Record;
+
 /// A file, and how to read it.
-#[derive(Clone)]
 pub struct Source {
     pub name: String,
     /// `None` for a table that is typed in from nothing.
@@ -17,12 +18,32 @@ pub struct Source {
     pub options: ImportOptions,
     /// Second data files, by the names that commands call them.
     pub attachments: Vec<(String, Blob)>,
+    /// The table as a project file holds it, once the worker has written that.
+    pub snapshot: OnceCell<Blob>,
+    /// Where autosave keeps the project.
+    pub record: Rc<RefCell<Record>>,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, content: Option<Blob>) -> Self {
-        let (name, content) = (name.into(), RefCell::new(content));
-        Self { name, content, options: ImportOptions::default(), attachments: Vec::new() }
+        Self {
+            name: name.into(),
+            content: RefCell::new(content),
+            options: ImportOptions::default(),
+            attachments: Vec::new(),
+            snapshot: OnceCell::new(),
+            record: Rc::default(),
+        }
+    }
+
+    /// The same file of the same project, to be read in another way.
+    pub fn revised(&self) -> Self {
+        Self {
+            options: self.options.clone(),
+            attachments: self.attachments.clone(),
+            record: self.record.clone(),
+            ..Self::new(&self.name, self.content.borrow().clone())
+        }
     }
 }
 

@@ -24,7 +24,7 @@ pub enum Arguments {
 #[derive(Args)]
 #[command(group(ArgGroup::new("commands").args(["script", "execute"]).required(true).multiple(true)))]
 pub struct Run {
-    /// A file of commands, one a line.
+    /// A file of commands, one a line, or a .residua project.
     pub script: Option<PathBuf>,
 
     /// The data file; - reads standard input.

@@ -1,4 +1,4 @@
-//! Reads the script and the data.
+//! Reads files.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -8,30 +8,24 @@ use std::thread;
 use residua_data::{ImportOptions, Table, import, limits};
 
 use crate::Result;
-use crate::arguments::Run;
 
 const LARGE_FILE: u64 = 8_000_000;
-
-pub fn script(arguments: &Run) -> Result<String> {
-    let file = arguments.script.as_deref().map(bytes).transpose()?;
-    let file = file.map(|bytes| residua_data::decode_text(&bytes).into_owned());
-    Ok(file.into_iter().chain(arguments.execute.iter().cloned()).collect::<Vec<_>>().join("\n"))
-}
-
-/// The table of `--data`. Without one it is empty, which suits a command that needs no data.
-pub fn data(arguments: &Run) -> Result<Table> {
-    arguments.data.as_deref().map_or(Ok(Table::default()), |path| table(path, &arguments.import.0))
-}
 
 /// Reads a data file, and prints what the importer has to say about it.
 pub fn table(path: &Path, options: &ImportOptions) -> Result<Table> {
     let name = path.display().to_string();
-    let read = import(&name, &bytes(path)?, options).map_err(|error| format!("{name}: {error}"))?;
+    let bytes = bytes(path)?;
+    if residua_engine::saved::is_project(&name, &bytes) {
+        return Err(format!(
+            "{name} is a project, not a data file. Run it with: residua run {name}"
+        ));
+    }
+    let read = import(&name, &bytes, options).map_err(|error| format!("{name}: {error}"))?;
     read.notes.iter().for_each(|note| eprintln!("note: {note}"));
     Ok(read.table)
 }
 
-fn bytes(path: &Path) -> Result<Vec<u8>> {
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     let read = || -> io::Result<Vec<u8>> {
         let limit = limits::FILE_BYTES as u64;
         let too_large =

@@ -3,16 +3,18 @@
 mod arguments;
 mod input;
 mod output;
+mod start;
 mod terminal;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use residua_engine::language::{Kind, Role};
-use residua_engine::{Extent, Project, View, Workspace, parse_script};
+use residua_engine::{Extent, Output, Step, View, parse_script};
 use residua_report::output::Entry;
 
 use arguments::{Arguments, Run};
+use start::Start;
 
 /// A refusal, ready to print.
 type Result<T> = std::result::Result<T, String>;
@@ -34,16 +36,28 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Run) -> Result<()> {
-    let script = input::script(arguments)?;
+    let start = Start::read(arguments)?;
+    let script = start.script.clone();
     let point = |error: residua_engine::Error| error.pointing_into(&script);
     // Parsed first, so that a slip is refused before a large file is read.
     let statements = parse_script(&script).map_err(point)?;
-    let mut workspace = Workspace::new(input::data(arguments)?);
+    let (mut workspace, mut project) = start.open(arguments)?;
     workspace.on_progress(terminal::progress());
 
-    let mut project = Project::default();
     let mut entries: Vec<Entry> = Vec::new();
     let extent = Extent::Written { charts: output::needs_charts(arguments) };
+    let mut report = |step: &Step, result: &Output| {
+        if step.role() == Role::Data {
+            result.report.notes.iter().for_each(|note| eprintln!("note: {}", note.text));
+        } else {
+            let report = result.render(extent, &View::from(&step.view));
+            entries.push(Entry { report, notes: step.view.notes.clone() });
+        }
+    };
+    for step in &project.steps {
+        let result = workspace.run(&project, step.id);
+        report(step, &*result.map_err(|error| format!("{}: {error}", step.command))?);
+    }
     for statement in &statements {
         let spec = statement.command.spec();
         for field in spec.fields().filter(|field| matches!(field.kind, Kind::File)) {
@@ -52,15 +66,12 @@ fn run(arguments: &Run) -> Result<()> {
             }
         }
         let end = project.steps.len();
-        for (_, result) in
-            workspace.add_statement(&mut project, end, statement, &script).map_err(point)?
-        {
-            if spec.role == Role::Data {
-                result.report.notes.iter().for_each(|note| eprintln!("note: {}", note.text));
-            } else {
-                entries.push(result.render(extent, &View::default()).into());
-            }
-        }
+        let added =
+            workspace.add_statement(&mut project, end, statement, &script).map_err(point)?;
+        project.steps[end..]
+            .iter()
+            .zip(added)
+            .for_each(|(step, (_, result))| report(step, &result));
     }
 
     if let Some(path) = &arguments.save_data {

@@ -20,6 +20,7 @@ mod project;
 pub mod reference;
 mod resolve;
 mod sample;
+pub mod saved;
 pub mod selection;
 mod standing;
 pub mod suggest;

@@ -53,6 +53,12 @@ pub struct Project {
 }
 
 impl Project {
+    /// A project of commands that have not been tried on any data.
+    pub fn of(commands: impl IntoIterator<Item = Command>) -> Self {
+        let step = |(id, command)| Step { id: StepId(id), command, view: StepView::default() };
+        Self { edits: Vec::new(), steps: (1..).zip(commands).map(step).collect() }
+    }
+
     pub fn position(&self, id: StepId) -> Option<usize> {
         self.steps.iter().position(|step| step.id == id)
     }

@@ -67,6 +67,11 @@ impl Workspace {
         &self.source
     }
 
+    /// The second data files, by name.
+    pub fn files(&self) -> &BTreeMap<String, Table> {
+        &self.files
+    }
+
     pub fn on_progress(&mut self, progress: Progress) {
         self.progress = progress;
     }

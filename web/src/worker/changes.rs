@@ -80,6 +80,13 @@ impl Query for Begin {
 
     fn answer(self, session: &mut Session) -> Result<Change> {
         let mut change = Change::of(session);
+        if let Some((saved, current)) = session.restored.clone() {
+            change.project.edits = saved.edits;
+            if change.project.steps.is_empty() {
+                (change.project.steps, change.show) = (saved.steps, current);
+            }
+            return session.workspace.replay(&change.project, 0).map(|_| change);
+        }
         if let [only] = &change.project.steps[..]
             && self.may_replace
             && session.run(only.id).is_err()
@@ -152,6 +159,41 @@ fn revises(session: &mut Session, id: StepId, old: &Command, new: &Command) -> b
         old.spec().slots.iter().all(|slot| old.given(slot.key) == new.given(slot.key))
     };
     matches!(spelt.as_deref(), Ok([only]) if has_same_variables(only)) || session.run(id).is_err()
+}
+
+/// A script in place of the project's steps. A command that is still there keeps its notes and views.
+#[derive(Serialize, Deserialize)]
+pub struct ReplaceScript(pub String);
+
+impl Query for ReplaceScript {
+    type Answer = Change;
+
+    fn answer(self, session: &mut Session) -> Result<Change> {
+        let mut change = Change::of(session);
+        let mut old = std::mem::take(&mut change.project.steps);
+        for statement in parse_script(&self.0)? {
+            let end = change.project.steps.len();
+            session.workspace.add_statement(&mut change.project, end, &statement, &self.0)?;
+        }
+        // First the commands that are unchanged, then in order those that have been edited.
+        let mut edited = Vec::new();
+        for step in &mut change.project.steps {
+            match old.iter().position(|earlier| earlier.command == step.command) {
+                Some(at) => step.view = old.remove(at).view,
+                None => edited.push(step),
+            }
+        }
+        for step in edited {
+            let keyword = step.command.spec().keyword;
+            if let Some(at) =
+                old.iter().position(|earlier| earlier.command.spec().keyword == keyword)
+            {
+                step.view = old.remove(at).view;
+            }
+            change.show = change.show.or(step.is_analysis().then_some(step.id));
+        }
+        Ok(change)
+    }
 }
 
 /// A command from a form.

@@ -5,6 +5,7 @@
 
 pub mod changes;
 pub mod exports;
+pub mod file;
 pub mod reports;
 mod session;
 pub mod summary;
@@ -45,6 +46,7 @@ queries! {
     changes::MakeEdit,
     changes::Perform,
     changes::PutStep,
+    changes::ReplaceScript,
     changes::RunScript,
     changes::Suggest,
     exports::ClipTable,
@@ -52,6 +54,7 @@ queries! {
     exports::SheetFormula,
     exports::WriteData,
     exports::WriteReport,
+    file::Snapshot,
     reports::CaseName,
     reports::Preview,
     reports::Render,
@@ -95,7 +98,7 @@ impl fmt::Display for Failure {
     }
 }
 
-/// Besides its answer, `[succeeded, bytes]`, the worker posts the fraction done and these.
+/// Besides its answer, `[succeeded, bytes, file]`, the worker posts the fraction done and these.
 const HAS_BEGUN: &str = "begun";
 pub const HAS_READ: &str = "read";
 
@@ -141,7 +144,8 @@ pub fn serve() {
         let reply = open_and_answer(&event.data().unchecked_into(), &mut session);
         let succeeded = reply.is_ok();
         let content = Uint8Array::from(&reply.unwrap_or_else(|failure| encode(&failure))[..]);
-        let reply = Array::of2(&succeeded.into(), &content);
+        let file = session.as_mut().and_then(|session| session.file.take());
+        let reply = Array::of3(&succeeded.into(), &content, &file.into());
         scope().post_message_with_transfer(&reply, &Array::of1(&content.buffer())).ok();
     });
     scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));

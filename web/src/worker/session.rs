@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use js_sys::{Array, Uint8Array};
 use residua_data::{Column, Import, ImportOptions, Note, Reading, Table, check_file_size, import};
-use residua_engine::{Dataset, Output, Project, Result, StepId, Workspace};
+use residua_engine::{Dataset, Output, Project, Result, StepId, Workspace, saved};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
 
@@ -22,6 +22,10 @@ pub struct Session {
     pub project: Project,
     pub reading: Reading,
     pub import_notes: Vec<Note>,
+    /// The work in the source, if that is a project file, and its analysis in view.
+    pub restored: Option<(Project, Option<StepId>)>,
+    /// A file to send with the answer.
+    pub file: Option<Blob>,
     pub(super) order: Option<Order>,
 }
 
@@ -40,11 +44,14 @@ impl Session {
     pub(super) fn read(packed: &Array) -> std::result::Result<Self, Failure> {
         let (name, options, attachments): (String, ImportOptions, Vec<String>) =
             decode(&bytes(packed.get(0)))?;
-        let Import { table, reading, notes } = match packed.get(1).dyn_into() {
-            Ok(blob) => import(&name, &content(&name, &blob)?, &options)?,
-            Err(_) => blank(),
+        let mut session = match packed.get(1).dyn_into().map(|blob| content(&name, &blob)) {
+            Ok(Ok(bytes)) if saved::is_project(&name, &bytes) => {
+                Self::restore(saved::read(&bytes)?)
+            }
+            Ok(bytes) => Self::new(import(&name, &bytes?, &options)?),
+            Err(_) => Self::new(blank()),
         };
-        let mut workspace = Workspace::new(table);
+        let workspace = &mut session.workspace;
         for (name, blob) in attachments.iter().zip(packed.iter().skip(2)) {
             let content = content(name, blob.unchecked_ref())?;
             workspace.attach(name, import(name, &content, &ImportOptions::default())?.table);
@@ -56,13 +63,27 @@ impl Session {
                 post(fraction);
             }
         }));
-        Ok(Self {
-            workspace,
+        Ok(session)
+    }
+
+    fn new(Import { table, reading, notes }: Import) -> Self {
+        Self {
+            workspace: Workspace::new(table),
             project: Project::default(),
             reading,
             import_notes: notes,
+            restored: None,
+            file: None,
             order: None,
-        })
+        }
+    }
+
+    fn restore(saved: saved::Saved) -> Self {
+        let reading = Reading { format: "Residua project".into(), ..Reading::default() };
+        let notes = saved.notes.into_iter().map(|text| Note { text, fix: None }).collect();
+        let mut session = Self::new(Import { table: saved.table, reading, notes });
+        saved.files.into_iter().for_each(|(name, table)| session.workspace.attach(&name, table));
+        Self { restored: Some((saved.project, saved.current)), ..session }
     }
 
     pub fn run(&mut self, step: StepId) -> Result<Rc<Output>> {
