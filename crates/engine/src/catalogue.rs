@@ -76,7 +76,13 @@ catalogue! {
     validate,
     curves::calibrate,
     curves::derive,
+    teaching::bootstrap,
+    teaching::shuffle,
     score,
+
+    // Teaching
+    teaching::simulate,
+    teaching::generate,
 }
 
 /// The command with this keyword or alias, in any case.

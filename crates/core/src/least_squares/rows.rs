@@ -151,6 +151,19 @@ impl Fit {
         leverages
     }
 
+    /// The Q of √w·X = Q·R, by columns.
+    pub(crate) fn orthonormal_columns(&self, design: &Design) -> Vec<Vec<f64>> {
+        let mut columns = vec![Vec::new(); self.rank()];
+        self.for_each_orthonormal_block(design, |span, block| {
+            for (column, part) in columns.iter_mut().zip(block) {
+                let roots =
+                    span.clone().map(|row| crate::vector::sqrt(self.scaled_weight(design, row)));
+                column.extend(part.iter().zip(roots).map(|(z, root)| z * root));
+            }
+        });
+        columns
+    }
+
     pub(super) fn scaled_weight(&self, design: &Design, row: usize) -> f64 {
         design.weight(row) * self.factor.weight_scale * self.factor.weight_scale
     }

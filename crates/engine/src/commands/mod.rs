@@ -14,4 +14,5 @@ pub mod score;
 pub mod stepwise;
 pub mod subsets;
 pub mod summaries;
+pub mod teaching;
 pub mod validate;

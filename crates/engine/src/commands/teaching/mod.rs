@@ -1,0 +1,48 @@
+//! Inference by repetition: resampling a model's cases, and sampling from a known curve.
+
+pub mod bootstrap;
+pub mod generate;
+mod population;
+mod resampling;
+pub mod shuffle;
+pub mod simulate;
+
+use residua_core::resample::Plan;
+use residua_report::{Action, exact};
+
+use crate::language::Field;
+use crate::words::grouped;
+use crate::{Context, Error, Result, fields};
+
+/// The multiplications that one command may ask for: about a minute's work.
+const MOST_WORK: f64 = 2e11;
+/// Every repeat's results are kept, up to this many numbers.
+const MOST_KEPT: usize = 20_000_000;
+/// The lines in a fan of fits.
+const FAN_LINES: usize = 100;
+
+/// The repeats that `field` asks for, each of which takes `work` multiplications and keeps `kept`
+/// numbers.
+fn plan<'a>(context: &Context<'a>, field: &Field, work: f64, kept: usize) -> Result<Plan<'a>> {
+    let repeats = context.command.number(field) as usize;
+    let most = ((MOST_WORK / work) as usize).min(MOST_KEPT / kept.max(1));
+    if repeats > most {
+        let advice = match most / 100 * 100 {
+            0 => "Use fewer cases.".into(),
+            round => format!("Use {}={round} or fewer.", field.key),
+        };
+        let message =
+            format!("{} repeats of this size would take too long. {advice}", grouped(repeats));
+        return Err(Error::about(field.key, message));
+    }
+    Ok(Plan { repeats, seed: seed(context), progress: &**context.progress })
+}
+
+fn seed(context: &Context<'_>) -> u64 {
+    context.command.number(&fields::SEED) as u64
+}
+
+fn draw_again(context: &Context<'_>) -> Action {
+    let next = (seed(context) as u32).wrapping_add(1);
+    Action::new("Draw again").set(fields::SEED.key, exact(next.into()))
+}
