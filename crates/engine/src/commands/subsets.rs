@@ -46,13 +46,19 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     output.model = candidates.model(context, terms)?.map(|model| model as Rc<dyn Model>);
     let offered = count(ranking.terms.len(), "term");
     output.report.title = format!("{} on subsets of {offered}", candidates.response().label());
-    output.report.summary.push(format!(
-        "The subset with the {} {} has {} of the {offered}: {}.",
-        if criterion.prefers_low() { "lowest" } else { "highest" },
-        heading(criterion.key()).label.replace("Adjusted", "adjusted"),
-        terms.len(),
-        list(&candidates.labels(terms), "and")
-    ));
+    let merit = match (subsets[chosen].quality.unexplained == 0.0, criterion.prefers_low()) {
+        (true, _) => "smallest subset that fits exactly".into(),
+        (_, true) => format!("subset with the lowest {}", heading(criterion.key()).label),
+        _ => format!(
+            "subset with the highest {}",
+            heading(criterion.key()).label.replace("Adjusted", "adjusted")
+        ),
+    };
+    let names = list(&candidates.labels(terms), "and");
+    output
+        .report
+        .summary
+        .push(format!("The {merit} has {} of the {offered}: {names}.", terms.len()));
     output.report.notes.splice(0..0, candidates.notes());
     output.note(optimism(&candidates));
     if all.df_residual() < 1.0 || all.is_exact() {

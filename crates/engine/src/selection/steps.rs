@@ -246,12 +246,19 @@ impl Steps {
             stage.excluded.retain(|excluded| !listed.contains(&excluded.term));
             listed.extend(stage.excluded.iter().map(|excluded| excluded.term));
         }
-        let table = self.excluded(&stages.iter().collect::<Vec<_>>())?;
-        Some(if self.outcomes.len() > 1 && self.candidates.formula.blocks.len() > 1 {
-            table.with_footnote("Each is tested at the end of its own block.")
-        } else {
-            table
-        })
+        let mut table = self.excluded(&stages.iter().collect::<Vec<_>>())?;
+        if self.candidates.formula.blocks.len() > 1 {
+            table = table.with_footnote("Each is tested at the end of its own block.");
+        }
+        let is_interaction = |term: usize| self.candidates.schema.terms[term].term.0.len() > 1;
+        if stages
+            .iter()
+            .flat_map(|stage| &stage.excluded)
+            .any(|excluded| is_interaction(excluded.term))
+        {
+            table = table.with_footnote("An interaction can enter only after its own terms.");
+        }
+        Some(table)
     }
 
     fn excluded(&self, stages: &[&Stage]) -> Option<Table> {
