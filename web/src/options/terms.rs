@@ -216,8 +216,9 @@ impl Builder {
         };
         html! {
             <>
-                {group("Use it", reshaped.collect())}
+                {group("Change it to", reshaped.collect())}
                 {group("Add its interaction with", crossed.collect())}
+                <hr />
                 {menu_item("Remove", "", self.changing(move |blocks| drop(blocks[block].terms.remove(at))))}
             </>
         }

@@ -24,7 +24,8 @@ pub fn of_section(step: StepId, section: &Section) -> Html {
             <TableView origin={origin.clone()} table={Rc::new(table.clone())} titled={index > 0 || table.title != section.title} />
         },
         Block::Figure(figure) => html! {
-            <FigureView origin={origin.clone()} figure={Rc::new(figure.clone())} leads={index == 0 && figures == 2} />
+            <FigureView origin={origin.clone()} figure={Rc::new(figure.clone())} leads={index == 0 && figures == 2}
+                titled={figure.chart.title != section.title} />
         },
         Block::Note(shown) => remark(step, shown),
         Block::Equation(shown) => equation(shown, false),

@@ -18,10 +18,12 @@ pub struct Props {
     pub figure: Rc<Figure>,
     /// Whether it gets more of a row than its neighbour.
     pub leads: bool,
+    /// False where the section's heading already says the same.
+    pub titled: bool,
 }
 
 #[component]
-pub fn FigureView(Props { origin, figure, leads }: &Props) -> Html {
+pub fn FigureView(Props { origin, figure, leads, titled }: &Props) -> Html {
     let step = origin.step;
     let selected = use_store(|state| state.selected_case);
     let chart = use_memo(figure.clone(), |figure| figure.chart.clone());
@@ -46,7 +48,7 @@ pub fn FigureView(Props { origin, figure, leads }: &Props) -> Html {
     html! {
         <div {class} data-figure={figure.key.clone()}>
             <div class="block-bar">
-                <h4 class="clipped" title={chart.title.clone()}>{&chart.title}</h4>
+                if *titled { <h4 class="clipped" title={chart.title.clone()}>{&chart.title}</h4> }
                 <span class="spacer" />
                 if !views.is_empty() {
                     <Select label={format!("View of {}", figure.key.replace(['_', '-'], " "))} choices={views} value={figure.view.to_string()} on_change={on_view} />

@@ -85,7 +85,7 @@ fn body(step: StepId, report: &Report) -> Html {
         [only] if only.blocks.is_some() => blocks::of_section(step, only),
         several => several.iter().map(|shown| section(step, shown)).collect(),
     };
-    html! { <>{head(step, report)}{sections}</> }
+    html! { <>{head(step, report, None)}{sections}</> }
 }
 
 #[component]
@@ -137,7 +137,7 @@ fn PredictionBox(props: &Props) -> Html {
                 <button type="submit" class="button" title="Adds this prediction to the report">{"Keep"}</button>
             </div>
             <div class="stack" aria-live="polite">
-                if let Some(report) = latest.value() { {head(model, &report)} }
+                if let Some(report) = latest.value() { {head(model, &report, None)} }
                 if let Some(failure) = latest.failure() { <p class="hint">{failure.to_string()}</p> }
             </div>
         </form>

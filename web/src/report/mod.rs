@@ -4,6 +4,7 @@ mod blocks;
 mod figure;
 mod follow_up;
 mod long_table;
+mod matrix;
 mod table;
 
 use std::rc::Rc;
@@ -11,7 +12,7 @@ use std::rc::Rc;
 use residua_engine::language::Role;
 use residua_engine::words::list;
 use residua_engine::{Step, StepId};
-use residua_report::{Action, Report, Section};
+use residua_report::{Action, Report, Section, Severity};
 use yew::prelude::*;
 
 use crate::client::{Latest, use_answer};
@@ -116,8 +117,14 @@ struct ReportProps {
 
 #[component]
 fn ReportView(ReportProps { step, report: Shared(report), selected }: &ReportProps) -> Html {
-    let leading = report.sections.iter().take_while(|section| section.visibility.is_unfolded());
-    let (open, rest) = report.sections.split_at(leading.count());
+    let (picture, sections) = match report.sections.split_first() {
+        Some((first, others)) if first.key == "picture" => (Some(first), others),
+        _ => (None, &report.sections[..]),
+    };
+    // Predictions and other follow-ups come once the coefficients have been seen.
+    let open = sections.iter().take_while(|section| section.visibility.is_unfolded()).count();
+    let coefficients = sections.iter().position(|section| section.key == "coefficients");
+    let (open, rest) = sections.split_at(coefficients.map_or(open, |at| at + 1));
     html! {
         <>
             <div class="card report-head">
@@ -126,7 +133,7 @@ fn ReportView(ReportProps { step, report: Shared(report), selected }: &ReportPro
                     <span class="spacer" />
                     {export::equation_menu(&report.equations)}
                 </div>
-                {head(*step, report)}
+                {head(*step, report, picture)}
                 <>{for [step].map(|step| html! { <export::Notes key={step.0} step={*step} /> })}</>
             </div>
             <>{for open.iter().map(|shown| section(*step, shown))}</>
@@ -136,20 +143,40 @@ fn ReportView(ReportProps { step, report: Shared(report), selected }: &ReportPro
     }
 }
 
-/// The equations, the headline statistics, the summary and the notes.
-fn head(step: StepId, report: &Report) -> Html {
+/// The equations, the headline statistics, the summary and the notes. Warnings come before the
+/// picture, so that they are seen; the other notes come after it, so that it is.
+fn head(step: StepId, report: &Report, picture: Option<&Section>) -> Html {
+    let notes = |severity: Severity| {
+        let wanted = report.notes.iter().filter(move |remark| remark.severity == severity);
+        wanted.map(|remark| blocks::remark(step, remark)).collect::<Html>()
+    };
     html! {
         <>
-            for (index, equation) in report.equations.iter().enumerate() { {blocks::equation(equation, index == 0)} }
-            if !report.headline.is_empty() {
-                <dl class="headline">
-                    for statistic in &report.headline {
-                        <div title={statistic.help.clone()}><dt>{&statistic.label}</dt><dd>{&statistic.value}</dd></div>
+            if !report.equations.is_empty() || !report.headline.is_empty() {
+                <div class="findings">
+                    if !report.equations.is_empty() {
+                        <div class="equations">
+                            for (index, equation) in report.equations.iter().enumerate() { {blocks::equation(equation, index == 0)} }
+                        </div>
                     }
-                </dl>
+                    if !report.headline.is_empty() {
+                        <dl class="headline">
+                            for statistic in &report.headline {
+                                <div title={statistic.help.clone()}><dt>{&statistic.label}</dt><dd>{&statistic.value}</dd></div>
+                            }
+                        </dl>
+                    }
+                </div>
             }
             if !report.summary.is_empty() { <p class="summary">{report.summary.join(" ")}</p> }
-            for remark in &report.notes { {blocks::remark(step, remark)} }
+            {notes(Severity::Warning)}
+            if let Some(picture) = picture {
+                <div class="picture" data-section={picture.key.clone()}>
+                    <h3 class="unseen">{&picture.title}</h3>
+                    {blocks::of_section(step, picture)}
+                </div>
+            }
+            {notes(Severity::Information)}
         </>
     }
 }
@@ -164,7 +191,7 @@ fn section(step: StepId, section: &Section) -> Html {
         });
     };
     html! {
-        <div key={section.key.clone()} class="card section" data-section={section.key.clone()}>
+        <div key={section.key.clone()} class={classes!("card", "section", section.blocks.is_none().then_some("folded"))} data-section={section.key.clone()}>
             <h3>
                 <button type="button" aria-expanded={section.blocks.is_some().to_string()} {onclick}>
                     {Icon::RIGHT.view()}{&section.title}

@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use residua_report::{Cell, Format, Heading, Heat, Layout, Mark, Matrix, Row, Table};
+use residua_report::{Cell, Format, Heading, Layout, Mark, Row, Table};
 use yew::prelude::*;
 
 use super::Origin;
 use super::long_table::LongTable;
+use super::matrix::MatrixView;
 use crate::store::use_store;
-use crate::{actions, dom, export};
+use crate::{actions, export};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -22,18 +23,15 @@ pub struct Props {
 pub fn TableView(Props { origin, table, titled }: &Props) -> Html {
     let has_cases = table.rows.iter().any(|row| row.case.is_some());
     let selected = use_store(move |state| state.selected_case.filter(|_| has_cases));
-    let framed = |content| {
-        html! {
-            <div class="table-frame" tabindex="0" role="group" aria-label={table.title.clone()}>{content}</div>
-        }
-    };
     let content = match &table.layout {
         _ if table.long_count.is_some() => {
             html! { <LongTable origin={origin.clone()} table={table.clone()} /> }
         }
-        Layout::Rows => framed(rows(origin, table, selected)),
+        Layout::Rows => framed(table, rows(origin, table, selected)),
         Layout::Record => record(table),
-        Layout::Matrix(layout) => framed(matrix(origin, table, layout)),
+        Layout::Matrix(layout) => {
+            html! { <MatrixView origin={origin.clone()} table={table.clone()} layout={layout.clone()} /> }
+        }
     };
     html! {
         <div class={classes!("table", (!titled).then_some("untitled"))} data-table={table.key.clone()}>
@@ -46,6 +44,11 @@ pub fn TableView(Props { origin, table, titled }: &Props) -> Html {
             for footnote in &table.footnotes { <p class="footnote">{footnote}</p> }
         </div>
     }
+}
+
+/// A frame that scrolls, by keyboard too, when the table is wider than the page.
+pub fn framed(table: &Table, content: Html) -> Html {
+    html! { <div class="table-frame" tabindex="0" role="group" aria-label={table.title.clone()}>{content}</div> }
 }
 
 /// A column that readers see.
@@ -145,18 +148,18 @@ pub fn row(origin: &Origin, row: &Row, columns: &[ShownColumn], selected: Option
     html! {
         <tr {class} data-row={row.key.clone()} onclick={click}>
             <th scope="row">
-                if is_clickable {
+                <span>if is_clickable {
                     <button type="button" class={row.action.as_ref().map(|_| "link")}
                         title={row.action.as_ref().map(|action| action.label.clone())}
                         aria-pressed={row.case.map(|_| is_selected.to_string())}>{label}</button>
-                } else { {label} }
+                } else { {label} }</span>
             </th>
             {for columns.iter().map(|column| column.cell(row))}
         </tr>
     }
 }
 
-fn mark_classes(row: &Row) -> Classes {
+pub fn mark_classes(row: &Row) -> Classes {
     let class = |mark: &Mark| match mark {
         Mark::Best => "best",
         Mark::Current => "current",
@@ -167,7 +170,7 @@ fn mark_classes(row: &Row) -> Classes {
 }
 
 /// Signs for the marks, so that none is told by colour alone.
-fn badges(row: &Row) -> Html {
+pub fn badges(row: &Row) -> Html {
     let badge = |mark: &Mark| {
         let (sign, meaning) = match mark {
             Mark::Best => ("★", "best"),
@@ -194,84 +197,4 @@ fn record(table: &Table) -> Html {
         })
     };
     html! { <dl class="record" data-row={row.key.clone()}>{for ShownColumn::all(table).into_iter().filter_map(entry)}</dl> }
-}
-
-fn matrix(origin: &Origin, table: &Table, layout: &Matrix) -> Html {
-    let width = layout.column_labels.len();
-    let mut grid = vec![None; layout.row_labels.len() * width];
-    for row in &table.rows {
-        let Some((down, across)) = row.position else { continue };
-        let mirrored = layout.symmetric.then_some(across * width + down);
-        for place in mirrored.into_iter().chain([down * width + across]) {
-            grid.get_mut(place).into_iter().for_each(|cell| *cell = Some(row));
-        }
-    }
-    let format = table.formats()[layout.shown];
-    let value = |row: &Row| row.cells.get(layout.shown)?.number();
-    let mut ranked: Vec<f64> = table.rows.iter().filter_map(value).collect();
-    ranked.sort_by(f64::total_cmp);
-    // One tab stop for the whole grid; the arrow keys do the rest.
-    let current = table.rows.iter().find(|row| row.marks.contains(&Mark::Current));
-    let entry = current.or(table.rows.iter().find(|row| row.action.is_some()));
-    let cell = |row: &Option<&Row>| {
-        let Some(row) = row else { return html! { <td /> } };
-        let text = row.cells.get(layout.shown).map(|cell| cell.show(format)).unwrap_or_default();
-        let content = html! { <><span data-column={table.headings[layout.shown].key.clone()}>{text}</span>{badges(row)}</> };
-        let style = value(row).and_then(|value| shade(layout.heat, value, &ranked));
-        html! {
-            <td class={mark_classes(row)} data-row={row.key.clone()} {style}>
-                if let Some(action) = &row.action {
-                    <button type="button" title={action.label.clone()} onclick={origin.performer(action.clone())}
-                        tabindex={if entry.is_some_and(|entry| entry.key == row.key) { "0" } else { "-1" }}>{content}</button>
-                } else { {content} }
-            </td>
-        }
-    };
-    html! {
-        <table class={classes!("numbers", (layout.heat != Heat::None).then_some("matrix heat"))} aria-label={table.title.clone()}
-            onkeydown={move |event| move_in_grid(&event, width)}>
-            <thead><tr>
-                <th scope="col">{corner(table)}</th>
-                for label in &layout.column_labels { <th scope="col">{label}</th> }
-            </tr></thead>
-            <tbody>
-                for (label, cells) in layout.row_labels.iter().zip(grid.chunks(width.max(1))) {
-                    <tr><th scope="row">{label}</th>{for cells.iter().map(cell)}</tr>
-                }
-            </tbody>
-        </table>
-    }
-}
-
-/// A cell's background. Rising values are shaded by rank, so that one very poor value does not
-/// wash out the differences among the good ones.
-fn shade(heat: Heat, value: f64, ranked: &[f64]) -> Option<String> {
-    let (hue, strength) = match heat {
-        Heat::None => return None,
-        Heat::Diverging => (if value < 0.0 { "low" } else { "high" }, value.abs()),
-        Heat::Rising => {
-            let share =
-                ranked.partition_point(|other| *other <= value) as f64 / ranked.len() as f64;
-            ("high", 0.04 + 0.96 * share * share)
-        }
-    };
-    Some(format!("background:rgb(var(--heat-{hue})/{:.2})", 0.7 * strength))
-}
-
-fn move_in_grid(event: &KeyboardEvent, width: usize) {
-    let step = match event.key().as_str() {
-        "ArrowRight" => 1,
-        "ArrowLeft" => -1,
-        "ArrowDown" => width as isize,
-        "ArrowUp" => -(width as isize),
-        _ => return,
-    };
-    event.prevent_default();
-    let next = || {
-        let from: web_sys::Element = event.target_dyn_into()?;
-        let cells = dom::find_all(&from.closest("table").ok()??, "td");
-        let at = cells.iter().position(|cell| cell.contains(Some(&from)))?;
-        dom::find_all(cells.get(at.checked_add_signed(step)?)?, "button").pop()
-    };
-    next().map(|button| button.focus());
 }

@@ -11,8 +11,10 @@ use crate::dom;
 
 /// How near to a case, in pixels, the pointer must be.
 const REACH: f64 = 14.0;
-/// The most that a chart with one pair of axes takes of the window's height.
-const TALLEST_SHARE: f64 = 0.55;
+/// The height of a chart with one pair of axes, and its height when it is wide enough to be alone.
+const USUAL_HEIGHT: f64 = 330.0;
+const TALLEST: f64 = 400.0;
+const ALONE_WIDTH: f64 = 700.0;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -136,9 +138,9 @@ fn height(chart: &Chart, width: f64, style: &Style) -> f64 {
         return natural.round();
     }
     // Charts that stand side by side get the same height, whatever their widths.
-    let window = dom::window().inner_height().ok().and_then(|height| height.as_f64());
-    let usual = 300.0 * style.scale;
-    natural.min(window.unwrap_or(0.0) * TALLEST_SHARE).max(usual.min(width * 1.05)).round()
+    let (usual, tallest) = (USUAL_HEIGHT * style.scale, TALLEST * style.scale);
+    let is_alone = width > ALONE_WIDTH * style.scale;
+    if is_alone { tallest } else { usual.min(width * 1.1) }.round()
 }
 
 /// The next case to the right, or with a negative `direction` to the left.
