@@ -12,3 +12,10 @@ declare const wasm_bindgen: {
   startPage(host: Host): void;
   startWorker(): void;
 };
+
+// And for readers/src/lib.rs.
+
+interface Readers {
+  initSync(options: { module: WebAssembly.Module }): unknown;
+  read(name: string, bytes: Uint8Array, options: Uint8Array): Uint8Array;
+}

@@ -8,27 +8,66 @@ function setting(name) {
   return document.querySelector(`meta[name="residua-${name}"]`)?.getAttribute("content") ?? "";
 }
 
-async function compileProgram() {
-  const response = await fetch(setting("program"));
-  if (!response.ok) throw new Error(`its program could not be loaded (${response.status})`);
+/** @param {"program" | "readers"} part */
+async function compile(part) {
+  const response = await fetch(setting(part));
+  if (!response.ok) throw new Error(`its ${part} could not be loaded (${response.status})`);
   // Streaming is faster, but browsers refuse it unless the host gives the right media type.
   return response.headers.get("Content-Type") === "application/wasm"
     ? WebAssembly.compileStreaming(response)
     : WebAssembly.compile(await response.arrayBuffer());
 }
 
-/** Runs in the worker, whose first message is the compiled module. */
-function workerMain() {
-  self.onmessage = (message) => {
-    wasm_bindgen.initSync({ module: message.data });
+/**
+ * Runs in the worker, whose first message is the compiled module and a port to ask for the readers on.
+ * @param {() => Readers} newReaders
+ */
+function workerMain(newReaders) {
+  self.onmessage = ({ data: module, ports: [port] }) => {
+    /** @type {WebAssembly.Module | string | undefined} The readers, or why they did not load. */
+    let loaded;
+    /** @type {unknown} */
+    let question;
+    self.addEventListener("message", ({ data }) => (question = data), { capture: true });
+    port.onmessage = ({ data }) => {
+      loaded = data;
+      self.dispatchEvent(new MessageEvent("message", { data: question }));
+    };
+    const readAnyFormat = (/** @type {Parameters<Readers["read"]>} */ ...file) => {
+      if (loaded instanceof WebAssembly.Module) {
+        // A new instance for each file, since WebAssembly never gives memory back.
+        const readers = newReaders();
+        readers.initSync({ module: loaded });
+        return readers.read(...file);
+      }
+      const failure = loaded;
+      loaded = undefined;
+      if (failure) throw new Error(failure);
+      return void port.postMessage("load the readers");
+    };
+    Object.assign(self, { readAnyFormat });
+    wasm_bindgen.initSync({ module });
     wasm_bindgen.startWorker();
   };
 }
 
+/** @param {"program" | "readers"} part */
+async function bindingsOf(part) {
+  const script = /** @type {HTMLScriptElement} */ (document.querySelector(`script[data-${part}]`));
+  return script.src ? (await fetch(script.src)).text() : script.text;
+}
+
 async function workerScriptUrl() {
-  const bindings = /** @type {HTMLScriptElement} */ (document.querySelector("script[data-program]"));
-  const text = bindings.src ? await (await fetch(bindings.src)).text() : bindings.text;
-  return URL.createObjectURL(new Blob([text, `;(${workerMain})();`], { type: "text/javascript" }));
+  const [program, readers] = await Promise.all([bindingsOf("program"), bindingsOf("readers")]);
+  const parts = [program, `;(${workerMain})(() => {${readers}; return wasm_bindgen; });`];
+  return URL.createObjectURL(new Blob(parts, { type: "text/javascript" }));
+}
+
+/** A port on which a worker can ask for the readers of the less common formats. */
+function readersPort() {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = async () => port1.postMessage(await compile("readers").catch((error) => error.message));
+  return port2;
 }
 
 /**
@@ -57,14 +96,14 @@ async function keepOffline(offer) {
 }
 
 async function start() {
-  const [module, script] = await Promise.all([compileProgram(), workerScriptUrl()]);
+  const [module, script] = await Promise.all([compile("program"), workerScriptUrl()]);
   await wasm_bindgen({ module_or_path: module });
   wasm_bindgen.startPage({
     edition: setting("edition"),
     keepOffline,
     spawnWorker() {
       const worker = new Worker(script);
-      worker.postMessage(module);
+      worker.postMessage(module, [readersPort()]);
       return worker;
     },
   });

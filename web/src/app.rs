@@ -64,6 +64,7 @@ fn Panes() -> Html {
                     <div class="centre-bar">
                         if !is_narrow { {tabs("centre-tabs", WIDE, centre, actions::show_tab)} }
                         <span class="spacer" />
+                        <crate::data::ChosenCase />
                         <ActiveFilter />
                     </div>
                     <section class="centre-body" aria-label="Results" tabindex="0" hidden={centre != Tab::Results}><Results /></section>

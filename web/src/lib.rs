@@ -7,6 +7,7 @@ mod actions;
 mod app;
 mod client;
 mod command_line;
+mod data;
 mod dom;
 mod export;
 mod host;

@@ -4,5 +4,5 @@ use yew::prelude::*;
 
 /// The body of the Data tab.
 pub fn data_view() -> Html {
-    Html::default()
+    html! { <crate::data::DataView /> }
 }

@@ -18,6 +18,7 @@ mod model;
 mod output;
 mod project;
 pub mod reference;
+mod rename;
 mod resolve;
 mod sample;
 pub mod saved;

@@ -1,6 +1,6 @@
 //! Turns Trunk's output into the released site and the single file.
 //!
-//! Scripts and styles go inside `index.html`, and the WebAssembly file is named after its content,
+//! Scripts and styles go inside `index.html`, and each WebAssembly file is named after its content,
 //! so that no cache can pair the parts of two builds.
 
 use crate::Result;
@@ -9,7 +9,10 @@ use sha2::{Digest, Sha256};
 use std::fs;
 use std::path::Path;
 
-pub const PROGRAM: &str = "residua-web_bg.wasm";
+/// Each WebAssembly module as Trunk names it, and the start of its released name.
+pub const MODULES: [(&str, &str); 2] =
+    [("residua-web_bg.wasm", "residua"), ("residua-readers_bg.wasm", "readers")];
+const READERS_SCRIPT: &str = "residua-readers.js";
 const SCRIPTS: [&str; 2] = ["residua-web.js", "start.js"];
 const ICON: &str = "icon.svg";
 const MANIFEST: &str = "manifest.webmanifest";
@@ -33,15 +36,22 @@ pub fn site(staging: &Path, dist: &Path) -> Result {
         page = replace(&page, &tag, &format!("<script data-program>{script}"))?;
     }
 
-    let program = fs::read(staging.join(PROGRAM))?;
-    let program_name = format!("residua-{}.wasm", fingerprint(&program));
-    fs::write(dist.join(&program_name), &program)?;
-    let hosted = replace(&page, &located(PROGRAM), &located(&program_name))?;
+    let tag = format!(r#"type="text/plain" src="{READERS_SCRIPT}">"#);
+    page = replace(&page, &tag, &format!(r#"type="text/plain">{}"#, text(READERS_SCRIPT)?))?;
+
+    let (mut hosted, mut alone, mut modules) = (page.clone(), page, Vec::new());
+    for (module, stem) in MODULES {
+        let content = fs::read(staging.join(module))?;
+        let name = format!("{stem}-{}.wasm", fingerprint(&content));
+        fs::write(dist.join(&name), &content)?;
+        hosted = replace(&hosted, &located(module), &located(&name))?;
+        alone =
+            replace(&alone, &located(module), &located(&data_url("application/wasm", &content)))?;
+        modules.push(name);
+    }
     let hosted = with_head(&hosted, "hosted", "'self'", &script_hashes)?;
     fs::write(dist.join("index.html"), &hosted)?;
 
-    let alone =
-        replace(&page, &located(PROGRAM), &located(&data_url("application/wasm", &program)))?;
     let icon = data_url("image/svg+xml", text(ICON)?.as_bytes());
     let alone = replace(&alone, &format!(r#"href="{ICON}""#), &format!(r#"href="{icon}""#))?;
     let alone = replace(&alone, &format!(r#"<link rel="manifest" href="{MANIFEST}">"#), "")?;
@@ -53,7 +63,7 @@ pub fn site(staging: &Path, dist: &Path) -> Result {
         fs::write(dist.join(name), &content)?;
         release.extend(content);
     }
-    let files = [&["./", &program_name][..], &COPIED].concat();
+    let files = [&["./", &modules[0], &modules[1]][..], &COPIED].concat();
     let filled = format!("{{ id: {:?}, files: {files:?} }}", fingerprint(&release));
     let service_worker = replace(&text(SERVICE_WORKER)?, r#"{ id: "", files: [""] }"#, &filled)?;
     Ok(fs::write(dist.join(SERVICE_WORKER), service_worker)?)
@@ -73,7 +83,7 @@ fn with_head(page: &str, edition: &str, source: &str, script_hashes: &str) -> Re
 }
 
 fn located(url: &str) -> String {
-    format!(r#"name="residua-program" content="{url}""#)
+    format!(r#"content="{url}""#)
 }
 
 fn data_url(media_type: &str, content: &[u8]) -> String {

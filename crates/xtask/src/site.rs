@@ -50,6 +50,8 @@ fn optimise(shell: &Shell) -> Result {
         );
         return Ok(());
     }
-    let program = format!("{STAGING}/{}", pack::PROGRAM);
-    shell.run("wasm-opt", &[&["-O2", &program, "-o", &program][..], &FEATURES].concat())
+    pack::MODULES.iter().try_for_each(|(module, _)| {
+        let program = format!("{STAGING}/{module}");
+        shell.run("wasm-opt", &[&["-O2", &program, "-o", &program][..], &FEATURES].concat())
+    })
 }

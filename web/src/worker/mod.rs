@@ -3,10 +3,12 @@
 //!
 //! A new question is a type that implements [`Query`], and a line in `queries!`.
 
+pub mod cells;
 pub mod changes;
 pub mod exports;
 pub mod file;
 pub mod reports;
+pub mod revisions;
 mod session;
 pub mod summary;
 
@@ -42,6 +44,9 @@ macro_rules! queries {
 }
 
 queries! {
+    cells::Cells,
+    cells::CopyCells,
+    cells::FindCase,
     changes::Begin,
     changes::MakeEdit,
     changes::Perform,
@@ -59,6 +64,7 @@ queries! {
     reports::Preview,
     reports::Render,
     reports::Rows,
+    revisions::Revision,
     summary::Describe,
 }
 
@@ -68,6 +74,8 @@ pub enum Failure {
     Refused(Error),
     /// The file cannot be read, unless perhaps with the fix.
     Unreadable(String, Option<Fix>),
+    /// Never sent: the question comes again once the other formats' readers have loaded.
+    AwaitsReaders,
     Cancelled,
     Crashed,
 }
@@ -89,6 +97,7 @@ impl fmt::Display for Failure {
         formatter.write_str(match self {
             Self::Refused(error) => &error.message,
             Self::Unreadable(message, _) => message,
+            Self::AwaitsReaders => "The readers for this kind of file are still loading.",
             Self::Cancelled => "The calculation was cancelled.",
             Self::Crashed => {
                 "The calculation stopped: it ran out of memory or met a fault in Residua. \
@@ -142,6 +151,9 @@ pub fn serve() {
     let on_message = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
         post(HAS_BEGUN);
         let reply = open_and_answer(&event.data().unchecked_into(), &mut session);
+        if reply == Err(Failure::AwaitsReaders) {
+            return;
+        }
         let succeeded = reply.is_ok();
         let content = Uint8Array::from(&reply.unwrap_or_else(|failure| encode(&failure))[..]);
         let file = session.as_mut().and_then(|session| session.file.take());

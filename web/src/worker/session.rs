@@ -4,7 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use js_sys::{Array, Uint8Array};
-use residua_data::{Column, Import, ImportOptions, Note, Reading, Table, check_file_size, import};
+use residua_data::{
+    Column, Import, ImportError, ImportOptions, Note, Reading, Table, check_file_size, import,
+};
 use residua_engine::{Dataset, Output, Project, Result, StepId, Workspace, saved};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
@@ -48,13 +50,16 @@ impl Session {
             Ok(Ok(bytes)) if saved::is_project(&name, &bytes) => {
                 Self::restore(saved::read(&bytes)?)
             }
-            Ok(bytes) => Self::new(import(&name, &bytes?, &options)?),
+            Ok(bytes) => Self::new(read_file(&name, bytes?, &options)?),
             Err(_) => Self::new(blank()),
         };
         let workspace = &mut session.workspace;
         for (name, blob) in attachments.iter().zip(packed.iter().skip(2)) {
-            let content = content(name, blob.unchecked_ref())?;
-            workspace.attach(name, import(name, &content, &ImportOptions::default())?.table);
+            workspace.attach(
+                name,
+                read_file(name, content(name, blob.unchecked_ref())?, &ImportOptions::default())?
+                    .table,
+            );
         }
         let last_percent = Cell::new(u8::MAX);
         workspace.on_progress(Rc::new(move |fraction| {
@@ -94,6 +99,40 @@ impl Session {
     pub fn data(&mut self, step: Option<StepId>) -> Result<Rc<Dataset>> {
         let position = step.and_then(|step| self.project.position(step));
         Ok(self.workspace.replay(&self.project, position.unwrap_or(self.project.steps.len()))?.data)
+    }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    /// In `start.js`. Gives nothing while the readers load, and throws if they cannot.
+    #[wasm_bindgen(catch, js_name = readAnyFormat)]
+    fn read_any_format(
+        name: &str,
+        bytes: &[u8],
+        options: &[u8],
+    ) -> std::result::Result<Option<Vec<u8>>, JsValue>;
+}
+
+fn read_file(
+    name: &str,
+    content: Vec<u8>,
+    options: &ImportOptions,
+) -> std::result::Result<Import, Failure> {
+    match import(name, &content, options) {
+        Err(error) if error.needs_all_formats() => {
+            let reply = read_any_format(name, &content, &encode(options)).map_err(|error| {
+                let cause = String::from(error.unchecked_into::<js_sys::Error>().message());
+                Failure::Unreadable(
+                    format!("Its reader stopped or could not be loaded ({cause})."),
+                    None,
+                )
+            })?;
+            drop(content);
+            Ok(decode::<std::result::Result<Import, ImportError>>(
+                &reply.ok_or(Failure::AwaitsReaders)?,
+            )??)
+        }
+        result => Ok(result?),
     }
 }
 
