@@ -43,8 +43,7 @@ scenario("pasted decimal commas are fitted, an edit changes the fit, and undo re
 });
 
 scenario("a table is typed from nothing by keyboard", async (app) => {
-  await app.page.getByRole("button", { name: /^Type/ }).click();
-  await app.settled();
+  await app.click("Type data");
   await keys(app, ..."1 Tab 2 Enter 2 Tab 4 Enter 3 Tab 5 Tab 4 Tab 4 Enter 5 Tab 5 Enter".split(" "));
   assert.deepEqual(await column(app, 1), ["2", "4", "5", "4", "5", ""]);
   await keys(app, "o", "h", "Enter");
@@ -96,6 +95,17 @@ scenario("rows and columns are changed from the menus, and the analysis follows"
   assert.match(await app.page.locator('.sheet th[data-column="0"]').getAttribute("title"), /category/);
   for (let step = 0; step < 8; step++) await app.click("Undo");
   assert.deepEqual([await names(app), await column(app, 0)], [["x", "y"], ["1", "2", "3", "4", "5", ""]]);
+});
+
+scenario("a case is excluded from its chart", async (app) => {
+  await app.openCsv(LINE);
+  await app.page.locator(".figure canvas").first().focus();
+  await keys(app, "ArrowRight", "Enter");
+  await app.click("Exclude");
+  assertShows(await app.cell("coefficients", "x", "estimate"), 0.2);
+  await app.screenshot("data-chosen-case");
+  await app.click("Show");
+  assert.equal(await app.page.locator(".sheet tr.excluded td.active").textContent(), "1");
 });
 
 scenario("each choice about reading a file can be changed", async (app) => {

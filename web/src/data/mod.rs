@@ -121,9 +121,9 @@ fn Toolbar(props: &ToolbarProps) -> Html {
                 <button type="button" class="tool" onclick={|_| actions::start_command(&filter::SPEC)}>{Icon::FILTER.view()}{"Filter"}</button>
                 <span class="spacer" />
                 if let Some((summary, _)) = &read {
-                    <button type="button" class="tool" aria-label="How the file was read" title="How the file was read" aria-expanded={is_open.to_string()}
+                    <button type="button" class="tool" title="How the file was read" aria-expanded={is_open.to_string()}
                         onclick={move |_| toggled.set(Some(!is_open))}>
-                        {Icon::INFO.view()}<span class="clipped">{reading::synopsis(summary)}</span>{Icon::DOWN.view()}
+                        {Icon::INFO.view()}<span class="unseen">{"How the file was read: "}</span><span class="clipped">{reading::synopsis(summary)}</span>{Icon::DOWN.view()}
                     </button>
                 }
             </div>
