@@ -1,7 +1,8 @@
 // The Data tab: typing, pasting, rows and columns, and how a file was read.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { PHONE, ROOT, assertShows, scenarios } from "./harness.js";
+import { pathToFileURL } from "node:url";
+import { App, DIST, PHONE, ROOT, assertShows, scenarios } from "./harness.js";
 
 const scenario = scenarios();
 const FIXTURES = join(ROOT, "crates/data/tests/data/fixtures");
@@ -136,6 +137,13 @@ scenario("the readers of other formats are fetched only when needed, and work of
   await app.click("Data", "tab");
   assert.equal(await cell(app, 0, 1).textContent(), "No");
   await app.screenshot("data-spss");
+});
+
+scenario("the single file carries those readers too", async (app) => {
+  const alone = await App.open(app.context, pathToFileURL(join(DIST, "residua.html")).href, app.faults);
+  await alone.openFile(join(FIXTURES, "118.dta"));
+  await alone.click("Data", "tab");
+  assert.equal(await cell(alone, 0, 3).textContent(), "Malmö");
 });
 
 scenario("the far corner of a tall or wide table is reached with few cells drawn", async (app) => {

@@ -15,7 +15,9 @@ const MOST_COLUMNS: usize = 5;
 /// The analysis that a newly opened table gets: a line if it has two columns of numbers.
 pub fn first_analysis(table: &Table) -> Option<Command> {
     let fit = if is_matrix(table) { "MODEL" } else { "REGRESS" };
-    let candidates = [fit, "DESCRIBE", "TALLY"].into_iter().filter_map(catalogue::find);
+    let is_number = |column: &Column| column.kind == residua_data::Kind::Number;
+    let summary = if table.columns().iter().any(is_number) { "DESCRIBE" } else { "TALLY" };
+    let candidates = [fit, summary].into_iter().filter_map(catalogue::find);
     candidates
         .map(|spec| command(spec, table, None))
         .find(|command| command.check_complete().is_ok())
@@ -66,10 +68,11 @@ pub fn command(spec: &'static Spec, table: &Table, current: Option<&Command>) ->
 
 /// The columns, likeliest response first and likeliest predictors next.
 fn ranked<'a>(table: &'a Table, current: Option<&Command>) -> Vec<&'a Column> {
-    let (mut measured, others): (Vec<&Column>, Vec<&Column>) = table
-        .columns()
-        .iter()
-        .partition(|column| suits(column, Accepts::Numeric) && distinct(column) > 2);
+    let (mut measured, others): (Vec<&Column>, Vec<&Column>) =
+        table.columns().iter().partition(|column| {
+            suits(column, Accepts::Numeric)
+                && (distinct(column) > 2 || column.name.eq_ignore_ascii_case("y"))
+        });
     if measured.iter().filter(|column| !is_row_number(column)).count() >= 2 {
         measured.sort_by_key(|column| is_row_number(column));
     }

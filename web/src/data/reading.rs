@@ -65,13 +65,12 @@ fn control(
     }
     let input = if choices.is_empty() {
         let placeholder =
-            if taken.is_empty() { "Column names".into() } else { format!("{taken} (found)") };
+            if taken.is_empty() { "Column names".into() } else { format!("Auto: {taken}") };
         html! { <TextBox id={id.clone()} value={chosen.unwrap_or("").to_owned()} {placeholder} on_commit={change} /> }
     } else {
         let label =
             choices.iter().find(|choice| choice.0 == taken).map_or(taken, |choice| &choice.1);
-        let automatic =
-            if chosen.is_some() { "Work it out".into() } else { format!("{label} (found)") };
+        let automatic = if chosen.is_some() { "Auto".into() } else { format!("Auto: {label}") };
         choices.insert(0, (String::new(), automatic));
         html! { <Select id={id.clone()} {choices} value={chosen.unwrap_or("").to_owned()} on_change={change} /> }
     };

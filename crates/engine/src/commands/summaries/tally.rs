@@ -6,10 +6,9 @@ use residua_chart::{Axis, Chart, Layer};
 use residua_report::{Format, Heading, Row, RowSource, Table, Visibility, cells};
 
 use super::{Groups, PERCENT, percent};
-use crate::commands::data::COLUMNS;
 use crate::design::Weights;
 use crate::fields::FREQUENCY;
-use crate::language::{Group, Menu, Role, Spec};
+use crate::language::{Accepts, Field, Group, Kind, Menu, Role, Spec};
 use crate::linear::options::DESCRIPTIVES;
 use crate::words::{count, list};
 use crate::{Context, Error, Output, Result, Sample};
@@ -17,6 +16,8 @@ use crate::{Context, Error, Output, Result, Sample};
 const MOST_BARS: usize = 40;
 /// A table of more values than this is read a screenful at a time.
 const LONG: usize = 100;
+
+pub const COLUMNS: Field = Field::slot("columns", "Columns", Kind::Columns(Accepts::Groups));
 
 pub static SPEC: Spec = Spec {
     keyword: "TALLY",
