@@ -117,6 +117,12 @@ scenario("each choice about reading a file can be changed", async (app) => {
   await app.screenshot("data-reading");
   await app.choose("Decimal mark", "comma");
   assert.equal(await cell(app, 0, 1).textContent(), "1.2");
+  await cell(app, 1, 1).click();
+  await keys(app, "9", "Enter");
+  await app.choose("First row", "no");
+  assert.match(await app.page.locator(".messages").textContent(), /edits to cells are set aside/);
+  await app.click("Undo");
+  assert.equal(await cell(app, 1, 1).textContent(), "9");
   await app.choose("Encoding", "windows-1251");
   assert.equal(await cell(app, 0, 1).textContent(), "1.2");
 });

@@ -84,7 +84,18 @@ pub fn attach(file: &File, done: impl FnOnce() + 'static) {
     );
 }
 
-fn open_with_option(work: Work, key: &str, value: &str) {
+fn open_with_option(mut work: Work, key: &str, value: &str) {
+    // Edits name cases by number, and these options renumber them.
+    if ["sheet", "separator", "quote", "skip", "header"].contains(&key)
+        && !work.project.edits.is_empty()
+    {
+        Rc::make_mut(&mut work.project).edits.clear();
+        let mut message = Message::information(
+            "Reading the file this way moves its rows, so your edits to cells are set aside. Undo brings them back.",
+        );
+        message.lasts = true;
+        message.show();
+    }
     let mut source = work.source.revised();
     match source.options.set(key, value) {
         Ok(()) => read(Work { source: Rc::new(source), ..work }, true),

@@ -1,6 +1,8 @@
 //! Files written by other programs: see `fixtures/make.py`.
 
-use residua_data::{Kind, Table};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{RngCore, SeedableRng};
+use residua_data::{Import, Kind, Table};
 
 use crate::{notes, read, shown, try_read};
 
@@ -71,6 +73,26 @@ fn a_file_cut_short_is_refused() {
         let bytes = fixture(name);
         for length in (8..bytes.len() * 3 / 4).step_by(97) {
             assert!(try_read(&bytes[..length], &[]).is_err(), "{name} cut at {length}");
+        }
+    }
+}
+
+#[test]
+fn a_damaged_file_is_refused_or_read_whole() {
+    let random = &mut ChaCha8Rng::seed_from_u64(3);
+    for name in
+        ["plain.sav", "coded.sav", "zipped.zsav", "114.dta", "118.dta", "trial.xlsx", "trial.xls"]
+    {
+        let original = fixture(name);
+        for _ in 0..400 {
+            let mut bytes = original.clone();
+            bytes[random.next_u32() as usize % original.len()] = random.next_u32() as u8;
+            if let Ok(Import { table, .. }) = try_read(&bytes, &[]) {
+                assert!(
+                    table.columns().iter().all(|column| column.len() == table.row_count()),
+                    "{name}"
+                );
+            }
         }
     }
 }

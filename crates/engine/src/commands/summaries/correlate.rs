@@ -98,13 +98,25 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         kind,
         &columns,
     ));
-    let (scattered, covaried) = (columns.clone(), columns.clone());
-    let charts = output.section("charts", "Charts", Visibility::Open);
     if columns.len() > 2 {
-        charts.chart("heat-map", move |_| Ok(heat.clone()));
+        // The page's matrix shows only r; a file or a terminal prints a matrix of p as well.
+        let mut tests = main.table("pairs", "Each pair", &columns);
+        tests.headings.iter_mut().for_each(|heading| heading.hidden = false);
+        tests.layout = Layout::Rows;
+        output.section("pairs", "Tests of each pair", Visibility::OnRequest).ready(tests);
     }
+    let (scattered, covaried) = (columns.clone(), columns.clone());
     if columns.len() <= MOST_SCATTERED {
-        charts.chart("scatter", move |drawing| Ok(scatter(&scattered, &sample, drawing)));
+        output
+            .section("scatter", "Scatterplots", Visibility::Open)
+            .chart("scatter", move |drawing| Ok(scatter(&scattered, &sample, drawing)));
+    }
+    if columns.len() > 2 {
+        let visibility =
+            if columns.len() > MOST_SCATTERED { Visibility::Open } else { Visibility::Folded };
+        output
+            .section("heat-map", "Heat map", visibility)
+            .chart("heat-map", move |_| Ok(heat.clone()));
     }
     output
         .section(
@@ -224,9 +236,11 @@ impl Pairs {
         (headings[1].hidden, headings[2].hidden) = (is_even, size > 2);
         let mut table =
             pair_table(key, title, columns, headings, |i, j| (i != j).then(|| self.cells((i, j))));
-        if let [a, b] = columns {
+        for (row, (i, j)) in table.rows.iter_mut().zip(places(size)) {
+            row.label = Some(format!("{} with {}", columns[i].title(), columns[j].title()));
+        }
+        if size == 2 {
             table.layout = Layout::Rows;
-            table.rows[0].label = Some(format!("{} with {}", a.title(), b.title()));
         }
         if is_even { table.with_footnote(format!("n = {}.", self.n[(0, 1)])) } else { table }
     }
