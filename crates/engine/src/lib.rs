@@ -16,6 +16,7 @@ pub mod language;
 pub mod linear;
 mod model;
 mod output;
+mod precision;
 mod project;
 pub mod reference;
 mod rename;

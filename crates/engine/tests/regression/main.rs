@@ -1,0 +1,11 @@
+//! The language, projects and linear models, through the engine's public interface.
+
+mod against_r;
+mod bad_input;
+mod checks;
+mod documented;
+mod language;
+mod projects;
+mod properties;
+#[path = "../support/mod.rs"]
+mod support;
