@@ -244,6 +244,7 @@ impl Workspace {
         if let Some(model) = &output.model {
             report.predictors =
                 model.inputs().iter().map(crate::commands::predict::input).collect();
+            crate::precision::choose_digits(&mut report.equations, model.inputs());
             report.asks_for_prediction = command.flag(&fields::ASK_PREDICTION);
         }
         Ok(Rc::new(output))

@@ -29,16 +29,19 @@ pub struct Equation {
     pub label: String,
     pub left: Expr,
     pub right: Expr,
+    /// The significant digits that readers see.
+    pub digits: usize,
 }
 
 impl Equation {
     pub fn new(label: impl Into<String>, left: Expr, right: Expr) -> Self {
-        Self { label: label.into(), left, right }
+        Self { label: label.into(), left, right, digits: EQUATION_DIGITS }
     }
 
     /// `dist = −17.58 + 3.932·speed`
     pub fn pretty(&self) -> String {
-        format!("{} = {}", self.left.pretty(), self.right.pretty())
+        let style = Style::Pretty(self.digits);
+        format!("{} = {}", self.left.write(style), self.right.write(style))
     }
 }
 
@@ -181,20 +184,33 @@ impl Expr {
     }
 
     /// A copy with each name replaced by what `replace` gives for it.
-    pub fn map_names<E>(
-        &self,
-        replace: &mut impl FnMut(&str) -> Result<Self, E>,
-    ) -> Result<Self, E> {
+    pub fn map_names<E>(&self, replace: &mut impl FnMut(&str) -> Result<Self, E>) -> Result<Self, E> {
+        self.map_leaves(&mut |leaf| match leaf {
+            Self::Name(name) => replace(name),
+            _ => Ok(leaf.clone()),
+        })
+    }
+
+    /// A copy with each number rounded to so many significant digits.
+    pub fn rounded(&self, digits: usize) -> Self {
+        let round = |value: f64| format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+        let Ok(rounded) = self.map_leaves::<std::convert::Infallible>(&mut |leaf| match leaf {
+            Self::Number(value) => Ok(Self::Number(round(*value))),
+            _ => Ok(leaf.clone()),
+        });
+        rounded
+    }
+
+    fn map_leaves<E>(&self, replace: &mut dyn FnMut(&Self) -> Result<Self, E>) -> Result<Self, E> {
         Ok(match self {
-            Self::Name(name) => replace(name)?,
-            Self::Number(_) | Self::Text(_) => self.clone(),
-            Self::Negate(inner) => Self::Negate(Box::new(inner.map_names(replace)?)),
-            Self::Not(inner) => Self::Not(Box::new(inner.map_names(replace)?)),
+            Self::Name(_) | Self::Number(_) | Self::Text(_) => replace(self)?,
+            Self::Negate(inner) => Self::Negate(Box::new(inner.map_leaves(replace)?)),
+            Self::Not(inner) => Self::Not(Box::new(inner.map_leaves(replace)?)),
             Self::Binary(operator, left, right) => {
-                left.map_names(replace)?.binary(*operator, right.map_names(replace)?)
+                left.map_leaves(replace)?.binary(*operator, right.map_leaves(replace)?)
             }
             Self::Call(function, arguments) => {
-                let arguments = arguments.iter().map(|argument| argument.map_names(replace));
+                let arguments = arguments.iter().map(|argument| argument.map_leaves(replace));
                 Self::Call(function.clone(), arguments.collect::<Result<_, _>>()?)
             }
         })
@@ -202,7 +218,7 @@ impl Expr {
 
     /// For readers: rounded numbers, and signs such as · √ ² −.
     pub fn pretty(&self) -> String {
-        self.write(Style::Pretty)
+        self.write(Style::Pretty(EQUATION_DIGITS))
     }
 
     /// As typed, but without backticks: the name of a coefficient's row.
@@ -211,14 +227,16 @@ impl Expr {
     }
 
     fn write(&self, style: Style) -> String {
-        let pretty = style == Style::Pretty;
+        let pretty = matches!(style, Style::Pretty(_));
         let operand = |expr: &Self, least: u8| {
             let text = expr.write(style);
             if expr.precedence() < least { format!("({text})") } else { text }
         };
         match self {
-            Self::Number(value) if pretty => significant(*value, EQUATION_DIGITS),
-            Self::Number(value) => exact(*value),
+            Self::Number(value) => match style {
+                Style::Pretty(digits) => significant(*value, digits),
+                _ => exact(*value),
+            },
             Self::Name(name) if style == Style::Source => quote_name(name),
             Self::Name(name) => name.clone(),
             Self::Text(text) if pretty => text.clone(),
@@ -227,6 +245,9 @@ impl Expr {
                 format!("{}{}", if pretty { "−" } else { "-" }, operand(inner, Self::NEGATE + 1))
             }
             Self::Not(inner) => format!("not {}", operand(inner, Self::NOT)),
+            Self::Binary(Operator::Power, base, root) if pretty && **root == Self::Number(0.25) => {
+                format!("⁴√{}", operand(base, Self::ATOM))
+            }
             Self::Binary(Operator::Power, base, exponent) => {
                 let base = operand(base, Self::ATOM);
                 match superscript(exponent).filter(|_| pretty) {
@@ -247,7 +268,7 @@ impl Expr {
             }
             Self::Call(function, arguments) => match (function.as_str(), arguments.as_slice()) {
                 ("sqrt", [inner]) if pretty => format!("√{}", operand(inner, Self::ATOM)),
-                ("log", [inner]) if pretty => format!("ln({})", inner.pretty()),
+                ("log", [inner]) if pretty => format!("ln({})", inner.write(style)),
                 _ => {
                     let arguments: Vec<_> = arguments.iter().map(|a| a.write(style)).collect();
                     format!("{function}({})", arguments.join(", "))
@@ -261,7 +282,8 @@ impl Expr {
 enum Style {
     Source,
     Label,
-    Pretty,
+    /// With this many significant digits.
+    Pretty(usize),
 }
 
 impl fmt::Display for Expr {

@@ -3,12 +3,10 @@
 use crate::output::tex;
 use crate::{Equation, Expr, Operator, exact, quote_text, significant};
 
-const LATEX_DIGITS: usize = 5;
-
 impl Equation {
     /// For maths mode, with rounded numbers.
     pub fn latex(&self) -> String {
-        format!("{} = {}", latex(&self.left), latex(&self.right))
+        format!("{} = {}", latex(&self.left, self.digits), latex(&self.right, self.digits))
     }
 }
 
@@ -19,14 +17,15 @@ impl Expr {
     }
 }
 
-fn latex(expr: &Expr) -> String {
+fn latex(expr: &Expr, digits: usize) -> String {
+    let latex = |expr: &Expr| latex(expr, digits);
     let operand = |expr: &Expr, least: u8| match latex(expr) {
         text if expr.precedence() < least => format!("\\left({text}\\right)"),
         text => text,
     };
     match expr {
         Expr::Number(value) => {
-            let digits = significant(*value, LATEX_DIGITS).replace('−', "-");
+            let digits = significant(*value, digits).replace('−', "-");
             match digits.split_once('e') {
                 Some((mantissa, power)) => format!("{mantissa} \\times 10^{{{power}}}"),
                 None => digits,
@@ -127,7 +126,7 @@ mod tests {
     fn latex_escapes_names_and_sets_powers_of_ten() {
         assert_eq!(
             Equation::new("", Expr::call("log", Expr::name("y")), bell()).latex(),
-            r"\ln\left(y\right) = 1.2346 \times 10^{-9} - 3 \cdot \exp\left(-\left(\textrm{a\_b} - 2\right)^{2}\right)"
+            r"\ln\left(y\right) = 1.235 \times 10^{-9} - 3 \cdot \exp\left(-\left(\textrm{a\_b} - 2\right)^{2}\right)"
         );
     }
 

@@ -46,8 +46,11 @@ pub fn of_estimates(estimates: &Estimates) -> Vec<Note> {
 
 pub fn of_cases(model: &Linear) -> Vec<Note> {
     let robust = model.robust.as_ref().map(|robust| {
-        let ignored = count(robust.weights.iter().filter(|weight| **weight == 0.0).count(), "row");
-        Note::information(format!("The robust fit gives less weight to cases far from it, and none to {ignored}. It has no R²."))
+        let ignored = match robust.weights.iter().filter(|weight| **weight == 0.0).count() {
+            0 => String::new(),
+            rows => format!(", and none to {}", count(rows, "row")),
+        };
+        Note::information(format!("The robust fit gives less weight to cases far from it{ignored}. It has no R²."))
     });
     robust.into_iter().chain(outliers(model)).collect()
 }

@@ -14,7 +14,7 @@ pub fn assert_sound(output: &Output) {
     for block in report.sections.iter().flat_map(|section| output.render_section(&section.key, &View::default())) {
         match block {
             Block::Figure(figure) => (1..figure.views.len()).for_each(|view| {
-                output.render_figure(&figure.key, &View { figures: [(figure.key.clone(), view)].into(), selected: Some(0) });
+                output.render_figure(&figure.key, &View { figures: [(figure.key.clone(), view)].into(), selected: Some(0), ..View::default() });
             }),
             Block::Table(table) => {
                 assert!(table.rows.iter().all(|row| row.cells.len() == table.headings.len()), "{}", table.key);
@@ -68,7 +68,7 @@ fn degenerate_fits_are_sound_and_say_what_happened() {
         ("MODEL y ~ x + lone OA=D", "too small"),
         ("MODEL y ~ log(x - 2)", "2 rows left out"),
         ("REGRESS lone x TY=B", "shifted by 1"),
-        ("REGRESS lone x TX=I", "exactly on the robust fit"),
+        ("COMPUTE z = if(x = 3, 9, x)\nREGRESS z x TX=I", "exactly on the robust fit"),
         ("MODEL y ~ 1 CL=50 OD=9", "too small"),
     ] {
         let output = try_run(ODD, script).unwrap_or_else(|error| panic!("{script}: {error}"));
@@ -91,7 +91,7 @@ fn extreme_scales_give_the_same_line() {
     for (x_scale, y_scale) in [(1e300, 1e300), (1e-300, 1e-300), (1.0, 1e300), (1e300, 1.0)] {
         let rows = [2.0, 4.0, 5.0, 4.0, 5.0].iter().zip(1..).map(|(y, x)| format!("{:e},{:e}\n", f64::from(x) * x_scale, y * y_scale));
         let csv = format!("x,y\n{}", rows.collect::<String>());
-        assert_sound(&try_run(&csv, "REGRESS y x TX=L TY=L").unwrap());
+        assert_sound(&try_run(&csv, "REGRESS y x TY=E").unwrap());
         let report = report(&csv, "REGRESS y x");
         let slope = number(&report, "coefficients", "x", "estimate").unwrap();
         assert!((slope / (0.6 * (y_scale / x_scale)) - 1.0).abs() < 1e-14);

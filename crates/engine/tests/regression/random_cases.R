@@ -151,7 +151,7 @@ simple <- function(d, o) {
   ending(m, o, sprintf("REGRESS y WITH a TX=%s TY=%s", x$code, y$code), "a", y$back)
 }
 
-random_terms <- function() pick("a + b", "a + b + c", "a + g", "a * h", "g * h", "a * b + g", "a + I(a^2) + h", "g + a:g", "g")
+random_terms <- function() pick("a + b", "a + b + c", "a + g", "a * h", "g * h", "a * b + g", "a + I(a^2) + h", "g + g:a", "g")
 formula_of <- function(terms, response = "z") reformulate(terms, response)
 response_used <- function(d, o, terms) transform(cases_used(d, o, c("y", all.vars(formula_of(terms))[-1])), z = y)
 
