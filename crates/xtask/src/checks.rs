@@ -1,4 +1,4 @@
-//! The `test` and `lint` tasks.
+//! The `test`, `differential` and `lint` tasks.
 
 use crate::Result;
 use crate::shell::Shell;
@@ -24,6 +24,17 @@ pub fn test(shell: &Shell) -> Result {
     let mut arguments = vec!["--test", "--test-reporter=spec"];
     arguments.extend(files.iter().map(String::as_str));
     shell.run("node", &arguments)
+}
+
+/// Has R answer new random analyses, and runs the test that compares the engine with them.
+pub fn differential(shell: &Shell, count: &str) -> Result {
+    tools::rust(shell)?;
+    let cases = shell.root.join("target/differential.tsv").display().to_string();
+    // Seeds below 1000 belong to the sample that is kept with the tests.
+    shell.run("Rscript", &["crates/engine/tests/regression/random_cases.R", &cases, count, "1000"])?;
+    let setting = format!("env.RESIDUA_CASES={cases:?}");
+    let test = ["--test", "regression", "against_r", "--", "--nocapture"];
+    shell.run("cargo", &[&["test", "--config", &setting][..], &NATIVE, &test].concat())
 }
 
 pub fn lint(shell: &Shell) -> Result {

@@ -20,6 +20,7 @@ Usage: cargo xtask TASK
   dist [--dev]              write the site to dist/; --dev is quick to build and slow to run
   test                      run every test, the browser tests included
   lint                      check formatting, run Clippy and ESLint, and type-check the JavaScript
+  differential [COUNT]      compare random analyses with R (2000 unless told)
   cargo ARGUMENTS...        run cargo with the toolchain that the other tasks use
 
 Tools that are missing are installed under .tools/.";
@@ -52,6 +53,8 @@ fn run(arguments: &[&str]) -> Result {
             serve::folder(&site::build(&shell, profile)?, Some(port))
         }
         ["test"] => checks::test(&shell),
+        ["differential"] => checks::differential(&shell, "2000"),
+        ["differential", count] => checks::differential(&shell, count),
         ["lint"] => checks::lint(&shell),
         ["cargo", ref rest @ ..] => {
             tools::rust(&shell)?;

@@ -1,5 +1,5 @@
 # Writes seeded random analyses with R's answers to them, for against_r.rs.
-# Usage: Rscript random_cases.R FILE COUNT [FIRST_SEED] [MOST_ROWS]. Needs MASS, car, lmtest and sandwich.
+# Usage: Rscript random_cases.R FILE COUNT [FIRST_SEED] [MOST_ROWS]. Needs MASS, car and sandwich.
 # The sample beside this script is `Rscript random_cases.R sample.tsv 40 1 24`.
 
 arguments <- commandArgs(TRUE)
