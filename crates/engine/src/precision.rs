@@ -29,7 +29,9 @@ pub fn choose_digits(equations: &mut [Equation], inputs: &[Column]) {
         let is_faithful = |digits: &usize| {
             evaluate(&equation.right.rounded(*digits), &sample).is_ok_and(|rounded| {
                 let mut pairs = rounded.values.iter().zip(exact.values.iter());
-                pairs.all(|(rounded, exact)| exact.is_nan() || (rounded - exact).abs() <= TOLERANCE * (high - low))
+                pairs.all(|(rounded, exact)| {
+                    exact.is_nan() || (rounded - exact).abs() <= TOLERANCE * (high - low)
+                })
             })
         };
         // A level line has no range to judge by.

@@ -184,7 +184,10 @@ impl Expr {
     }
 
     /// A copy with each name replaced by what `replace` gives for it.
-    pub fn map_names<E>(&self, replace: &mut impl FnMut(&str) -> Result<Self, E>) -> Result<Self, E> {
+    pub fn map_names<E>(
+        &self,
+        replace: &mut impl FnMut(&str) -> Result<Self, E>,
+    ) -> Result<Self, E> {
         self.map_leaves(&mut |leaf| match leaf {
             Self::Name(name) => replace(name),
             _ => Ok(leaf.clone()),

@@ -31,7 +31,10 @@ pub fn differential(shell: &Shell, count: &str) -> Result {
     tools::rust(shell)?;
     let cases = shell.root.join("target/differential.tsv").display().to_string();
     // Seeds below 1000 belong to the sample that is kept with the tests.
-    shell.run("Rscript", &["crates/engine/tests/regression/random_cases.R", &cases, count, "1000"])?;
+    shell.run(
+        "Rscript",
+        &["crates/engine/tests/regression/random_cases.R", &cases, count, "1000"],
+    )?;
     let setting = format!("env.RESIDUA_CASES={cases:?}");
     let test = ["--test", "regression", "against_r", "--", "--nocapture"];
     shell.run("cargo", &[&["test", "--config", &setting][..], &NATIVE, &test].concat())

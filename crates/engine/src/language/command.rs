@@ -8,7 +8,7 @@ use std::str::FromStr;
 use residua_report::Expr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::{Block, Field, NameRange, Spec, Tokens, Value};
+use super::{Block, Field, Kind, NameRange, Spec, Tokens, Value};
 use crate::{Error, Result};
 
 /// What a form, a typed line and a saved project all produce. It prints as one line that parses
@@ -187,8 +187,14 @@ impl fmt::Display for Command {
             if let Some(lead) = slot.leads.first().filter(|_| slot.required || value.is_some()) {
                 write!(out, " {lead}")?;
             }
-            if let Some(value) = value.filter(|value| !matches!(value, Value::Flag(_))) {
-                write!(out, " {value}")?;
+            match (slot.kind, value) {
+                (Kind::Response(_), Some(Value::Expr(condition)))
+                    if condition.precedence() <= Expr::COMPARISON =>
+                {
+                    write!(out, " ({condition})")?;
+                }
+                (_, None | Some(Value::Flag(_))) => {}
+                (_, Some(value)) => write!(out, " {value}")?,
             }
         }
         let mut options =

@@ -75,7 +75,7 @@ impl Tokens<'_> {
             }
             Kind::Column(_) | Kind::ColumnOrNumber | Kind::NewName => Value::Name(self.name()?),
             Kind::Columns(_) => Value::Names(self.list(Self::name_range)?),
-            Kind::Response(_) => Value::Expr(match self.arithmetic()? {
+            Kind::Response(_) => Value::Expr(match self.response()? {
                 Expr::Number(year) => Expr::Name(exact(year)),
                 Expr::Text(name) => Expr::Name(name),
                 other => other,
@@ -100,6 +100,11 @@ impl Tokens<'_> {
             self.eat(",");
         }
         Ok(items)
+    }
+
+    /// A condition, as in `LOGISTIC y > 0 ~ x`, needs brackets only where `=` ends the response.
+    fn response(&mut self) -> Result<Expr> {
+        if self.stop_words.contains(&"=") { self.arithmetic() } else { self.expression() }
     }
 
     fn name_range(&mut self) -> Result<NameRange> {

@@ -50,7 +50,9 @@ pub fn of_cases(model: &Linear) -> Vec<Note> {
             0 => String::new(),
             rows => format!(", and none to {}", count(rows, "row")),
         };
-        Note::information(format!("The robust fit gives less weight to cases far from it{ignored}. It has no R²."))
+        Note::information(format!(
+            "The robust fit gives less weight to cases far from it{ignored}. It has no R²."
+        ))
     });
     robust.into_iter().chain(outliers(model)).collect()
 }

@@ -11,14 +11,35 @@ pub fn assert_sound(output: &Output) {
     let mut texts: Vec<String> = report.summary.clone();
     texts.extend(report.notes.iter().map(|note| note.text.clone()));
     texts.extend(report.equations.iter().map(|equation| equation.pretty()));
-    for block in report.sections.iter().flat_map(|section| output.render_section(&section.key, &View::default())) {
+    for block in report
+        .sections
+        .iter()
+        .flat_map(|section| output.render_section(&section.key, &View::default()))
+    {
         match block {
             Block::Figure(figure) => (1..figure.views.len()).for_each(|view| {
-                output.render_figure(&figure.key, &View { figures: [(figure.key.clone(), view)].into(), selected: Some(0), ..View::default() });
+                output.render_figure(
+                    &figure.key,
+                    &View {
+                        figures: [(figure.key.clone(), view)].into(),
+                        selected: Some(0),
+                        ..View::default()
+                    },
+                );
             }),
             Block::Table(table) => {
-                assert!(table.rows.iter().all(|row| row.cells.len() == table.headings.len()), "{}", table.key);
-                texts.extend(table.rows.iter().flat_map(|row| &row.cells).map(|cell| cell.show(Format::Significant)));
+                assert!(
+                    table.rows.iter().all(|row| row.cells.len() == table.headings.len()),
+                    "{}",
+                    table.key
+                );
+                texts.extend(
+                    table
+                        .rows
+                        .iter()
+                        .flat_map(|row| &row.cells)
+                        .map(|cell| cell.show(Format::Significant)),
+                );
             }
             Block::Checks(checks) => texts.extend(checks.into_iter().map(|check| check.finding)),
             Block::Note(note) => texts.push(note.text),
@@ -26,7 +47,10 @@ pub fn assert_sound(output: &Output) {
         }
     }
     for text in texts {
-        assert!(!text.split(|c: char| !c.is_alphabetic()).any(|word| word == "NaN" || word == "inf"), "{text}");
+        assert!(
+            !text.split(|c: char| !c.is_alphabetic()).any(|word| word == "NaN" || word == "inf"),
+            "{text}"
+        );
     }
 }
 
@@ -89,7 +113,10 @@ fn a_case_of_leverage_one_has_no_influence_measures() {
 fn extreme_scales_give_the_same_line() {
     // y = 2, 4, 5, 4, 5 on x = 1..5 has slope 0.6 and r² 0.6.
     for (x_scale, y_scale) in [(1e300, 1e300), (1e-300, 1e-300), (1.0, 1e300), (1e300, 1.0)] {
-        let rows = [2.0, 4.0, 5.0, 4.0, 5.0].iter().zip(1..).map(|(y, x)| format!("{:e},{:e}\n", f64::from(x) * x_scale, y * y_scale));
+        let rows = [2.0, 4.0, 5.0, 4.0, 5.0]
+            .iter()
+            .zip(1..)
+            .map(|(y, x)| format!("{:e},{:e}\n", f64::from(x) * x_scale, y * y_scale));
         let csv = format!("x,y\n{}", rows.collect::<String>());
         assert_sound(&try_run(&csv, "REGRESS y x TY=E").unwrap());
         let report = report(&csv, "REGRESS y x");

@@ -32,7 +32,10 @@ fn every_command_s_example_runs() {
 #[test]
 fn every_script_in_the_manual_runs() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path()).chain([root.join("README.md")]);
+    let pages = std::fs::read_dir(root.join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .chain([root.join("README.md")]);
     let mut count = 0;
     for page in pages.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
         for fenced in std::fs::read_to_string(page).unwrap().split("```residua\n").skip(1) {
@@ -45,6 +48,11 @@ fn every_script_in_the_manual_runs() {
 
 #[test]
 fn the_reference_page_is_up_to_date() {
-    let page = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/commands.md")).unwrap();
-    assert!(page == reference::markdown(), "run: cargo run -p residua -- reference > docs/commands.md");
+    let page =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/commands.md"))
+            .unwrap();
+    assert!(
+        page == reference::markdown(),
+        "run: cargo run -p residua -- reference > docs/commands.md"
+    );
 }

@@ -10,9 +10,15 @@ fn other_spellings_print_in_the_standard_one() {
     for (typed, standard) in [
         ("re v2 v1 tx=log ty=\"square root\" cl=95", "REGRESS v2 WITH v1 TX=E TY=G"),
         ("REGRESS a b, c-e with `x y` 2015  # comment", "REGRESS a, b, c-e WITH `x y`, `2015`"),
-        ("model log(y) ~ a*g, I(b/c) x^2 - 1 then poly(z,3) cz=yes", "MODEL log(y) ~ a * g + I(b/c) + x^2 + 0 THEN poly(z, 3) CZ=Y"),
+        (
+            "model log(y) ~ a*g, I(b/c) x^2 - 1 then poly(z,3) cz=yes",
+            "MODEL log(y) ~ a * g + I(b/c) + x^2 + 0 THEN poly(z, 3) CZ=Y",
+        ),
         ("MODEL y. ~ . - Acid.Conc.", "MODEL y. ~ . - Acid.Conc."),
-        ("compute z = -x**2 + 2^-1^3 − (a - (b - c))", "COMPUTE z = -x^2 + 2^(-1^3) - (a - (b - c))"),
+        (
+            "compute z = -x**2 + 2^-1^3 − (a - (b - c))",
+            "COMPUTE z = -x^2 + 2^(-1^3) - (a - (b - c))",
+        ),
         ("FILTER wt=3 & g != “it” or not x ≥ .5", "FILTER wt = 3 and g <> \"it\" or not x >= 0.5"),
         ("filter off", "FILTER OFF"),
         ("PREDICT x=-6e2, g=b day=2024-03-01", "PREDICT x=-6e2 g=\"b\" day=\"2024-03-01\""),
@@ -25,7 +31,8 @@ fn other_spellings_print_in_the_standard_one() {
 
 #[test]
 fn an_options_line_adds_to_the_command_before_it() {
-    let statements = parse_script("# title\r\nREGRESS y x TX=G\r\n\r\nOPTIONS TX=B\r\noptions DT=Y").unwrap();
+    let statements =
+        parse_script("# title\r\nREGRESS y x TX=G\r\n\r\nOPTIONS TX=B\r\noptions DT=Y").unwrap();
     assert_eq!(statements.len(), 1);
     assert_eq!(statements[0].command.to_string(), "REGRESS y WITH x TX=B DT=Y");
 }
@@ -46,7 +53,8 @@ fn an_error_points_at_the_word_and_offers_the_nearest() {
         ("FILTER 1 < speed < 5", "<", "and"),
         ("FILTER speed = \"ten", "\"ten", "never closed"),
     ] {
-        let error = try_run(example("cars"), script).err().unwrap_or_else(|| panic!("{script} ran"));
+        let error =
+            try_run(example("cars"), script).err().unwrap_or_else(|| panic!("{script} ran"));
         assert_eq!(&script[error.span.clone().unwrap()], word, "{script}");
         assert!(error.message.contains(hint), "{script}: {error}");
     }
@@ -54,7 +62,9 @@ fn an_error_points_at_the_word_and_offers_the_nearest() {
 
 #[test]
 fn every_default_is_a_valid_value() {
-    for field in SPECS.iter().flat_map(|spec| spec.fields()).filter(|field| !field.default.is_empty()) {
+    for field in
+        SPECS.iter().flat_map(|spec| spec.fields()).filter(|field| !field.default.is_empty())
+    {
         assert!(Value::parse(field, field.default).is_ok(), "{}", field.key);
     }
 }
@@ -84,19 +94,30 @@ fn expressions_follow_the_usual_rules() {
     ] {
         let output = try_run(csv, &format!("COMPUTE z = {formula}")).unwrap();
         let column = output.data.as_ref().unwrap().column("z").unwrap();
-        assert_eq!((0..4).map(|row| column.cell_text(row)).collect::<Vec<_>>().join("|"), expected, "{formula}");
+        assert_eq!(
+            (0..4).map(|row| column.cell_text(row)).collect::<Vec<_>>().join("|"),
+            expected,
+            "{formula}"
+        );
     }
 }
 
 #[test]
 fn limits_of_depth_hold_from_both_sides() {
-    let nested = |depth: usize| format!("COMPUTE z = {}speed{}", "(".repeat(depth), ")".repeat(depth));
+    let nested =
+        |depth: usize| format!("COMPUTE z = {}speed{}", "(".repeat(depth), ")".repeat(depth));
     let chained = |length: usize| format!("COMPUTE z = speed{}", " + 1".repeat(length));
-    assert!(try_run(example("cars"), &nested(60)).is_ok() && try_run(example("cars"), &chained(499)).is_ok());
+    assert!(
+        try_run(example("cars"), &nested(60)).is_ok()
+            && try_run(example("cars"), &chained(499)).is_ok()
+    );
     assert!(refusal(example("cars"), &nested(100_000)).contains("60 deep"));
     assert!(refusal(example("cars"), &chained(100_000)).contains("500 operations"));
     let crossed: Vec<String> = (1..40).map(|power| format!("log(speed + {power})")).collect();
-    assert!(refusal(example("cars"), &format!("MODEL dist ~ {}", crossed.join("*"))).contains("2000 terms"));
+    assert!(
+        refusal(example("cars"), &format!("MODEL dist ~ {}", crossed.join("*")))
+            .contains("2000 terms")
+    );
 }
 
 /// Commands made of random words either fail plainly or run, and print back as themselves.
@@ -115,7 +136,10 @@ fn random_commands_never_panic() {
         for slot in spec.slots {
             if slot.required || random.below(2) == 0 {
                 line.extend(slot.leads.first().map(|lead| lead.to_string()));
-                let (common, count) = (if random.below(3) == 0 { words.len() } else { 5 }, 1 + random.below(3).pow(2) / 2);
+                let (common, count) = (
+                    if random.below(3) == 0 { words.len() } else { 5 },
+                    1 + random.below(3).pow(2) / 2,
+                );
                 line.extend((0..count).map(|_| words[random.below(common)].to_owned()));
             }
         }
@@ -125,15 +149,21 @@ fn random_commands_never_panic() {
             let field = options[random.below(options.len())];
             let value = match field.kind {
                 residua_engine::language::Kind::Flag => "Y",
-                residua_engine::language::Kind::Choice(choices) => choices[random.below(choices.len())].code,
-                residua_engine::language::Kind::Number(_) => ["0", "0.5", "1", "2", "100", "1e300"][random.below(6)],
+                residua_engine::language::Kind::Choice(choices) => {
+                    choices[random.below(choices.len())].code
+                }
+                residua_engine::language::Kind::Number(_) => {
+                    ["0", "0.5", "1", "2", "100", "1e300"][random.below(6)]
+                }
                 _ => words[random.below(7)],
             };
             line.push(format!("{}={value}", field.key));
         }
         let few = if spec.field("N").is_some() { " N=100" } else { "" };
         let script = format!("REGRESS y x\n{}{few}", line.join(" "));
-        let outcome = std::panic::catch_unwind(|| try_run(CSV, &script).map(|output| crate::bad_input::assert_sound(&output)).is_ok());
+        let outcome = std::panic::catch_unwind(|| {
+            try_run(CSV, &script).map(|output| crate::bad_input::assert_sound(&output)).is_ok()
+        });
         ran += usize::from(outcome.unwrap_or_else(|_| panic!("{script}")));
     }
     assert!(ran > rounds / 20, "only {ran} commands ran");

@@ -18,7 +18,9 @@ random_table <- function() {
   g <- sample(rep_len(head(c("east", "North", "south", "West"), pick(2, 3, 4)), n))
   h <- sample(rep_len(c("no", "yes"), n))
   signal <- c(z %*% rnorm(3)) + (g == "North") + 0.5 * z[, 1] * (h == "yes")
-  scaled <- function(v) signif((pick(identity, identity, function(u) exp(u / 2))(v) + pick(0, 6, 20)) * 10^runif(1, -4, 4), 6)
+  # Capped, because beside a value 1e20 times the rest R returns only rounding noise.
+  skewed <- function(v) exp(pmin(v, 20) / 2)
+  scaled <- function(v) signif((pick(identity, identity, skewed)(v) + pick(0, 6, 20)) * 10^runif(1, -4, 4), 6)
   d <- data.frame(y = scaled(signal + rt(n, pick(3, 30))), a = scaled(z[, 1]), b = scaled(z[, 2]), c = scaled(z[, 3]),
                   g, h, w = round(runif(n, 0.1, 5), 2), f = sample(1:3, n, TRUE), k = sample(rep_len(1:6, n)),
                   hit = rbinom(n, 1, plogis(signal / 3)))

@@ -6,7 +6,9 @@
 use std::rc::Rc;
 
 use residua_data::{ImportOptions, Table, import};
-use residua_engine::{Command, Extent, Output, Project, Result, View, Workspace, examples, parse_script};
+use residua_engine::{
+    Command, Extent, Output, Project, Result, View, Workspace, examples, parse_script,
+};
 use residua_report::Report;
 
 pub fn table(csv: &str) -> Table {
@@ -18,7 +20,11 @@ pub fn example(id: &str) -> &'static str {
 }
 
 /// Adds a script to a project, and gives the output of its last command.
-pub fn extend(workspace: &mut Workspace, project: &mut Project, script: &str) -> Result<Rc<Output>> {
+pub fn extend(
+    workspace: &mut Workspace,
+    project: &mut Project,
+    script: &str,
+) -> Result<Rc<Output>> {
     let mut last = None;
     for statement in parse_script(script)? {
         assert_eq!(statement.command.to_string().parse::<Command>()?, statement.command);
