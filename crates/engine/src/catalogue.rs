@@ -3,8 +3,7 @@
 use crate::language::Spec;
 use crate::{Context, Output, Result, commands};
 
-/// The declarations are kept apart from the code that runs them, so that the page, which needs
-/// only the declarations, does not carry the statistics.
+/// Makes the list of declarations and the dispatch to their code from one list of modules.
 macro_rules! catalogue {
     ($($($path:ident)::+,)*) => {
         pub static SPECS: &[&Spec] = &[$(&commands::$($path)::+::SPEC),*];

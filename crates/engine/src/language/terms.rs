@@ -171,11 +171,13 @@ impl Tokens<'_> {
         if self.eat(".") {
             return Ok(Term::Others);
         }
-        if self.eat("(") {
-            let terms = self.terms(nesting + 1)?;
-            self.expect(")")?;
-            let order = if self.eat("^") { Some(self.degree()?) } else { None };
-            return Ok(Term::Group(terms, order.unwrap_or(1)));
+        if self.is("(") {
+            // What cannot be terms, such as `(x > 15)`, can only be a value.
+            let start = self.clone();
+            return self.group(nesting).or_else(|error| {
+                *self = start;
+                self.operand().map(Term::Variable).map_err(|_| error)
+            });
         }
         if self.is("poly") && self.ahead(1) == Some(&Token::Symbol("(")) {
             self.advance();
@@ -206,6 +208,13 @@ impl Tokens<'_> {
                 other => other,
             })),
         }
+    }
+
+    fn group(&mut self, nesting: usize) -> Result<Term> {
+        self.expect("(")?;
+        let terms = self.terms(nesting + 1)?;
+        self.expect(")")?;
+        Ok(Term::Group(terms, if self.eat("^") { self.degree()? } else { 1 }))
     }
 
     /// Two names with a hyphen and no space between them.

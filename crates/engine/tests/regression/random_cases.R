@@ -30,8 +30,10 @@ random_table <- function() {
 }
 
 random_options <- function() {
-  list(filter = chance(0.3), weights = pick("", "", "WT=w", "WT=w RAWWT=Y"), repeats = chance(0.2), origin = chance(0.12),
-       outliers = pick("N", "N", "D", "A"), cutoff = pick(1.5, 2, 3), level = pick(80, 95, 99), interval = pick("Y", "P"))
+  list(filter = chance(0.3), weights = pick("", "", "WT=w", "WT=w RAWWT=Y"), repeats = chance(0.2),
+       origin = chance(0.12),
+       outliers = pick("N", "N", "D", "A"), cutoff = pick(1.5, 2, 3), level = pick(80, 95, 99), interval = pick("Y",
+                                                                                                                "P"))
 }
 
 script <- function(o, command, ...) {
@@ -79,7 +81,9 @@ wanted <- function(table, rows, columns, most = 12, precision = 1e-7) {
   }))
 }
 
-row_names <- function(fit) gsub("(^|:)([gh])([A-Za-z]+)", "\\1\\2[\\3]", gsub("I\\((.\\^2)\\)", "\\1", names(coef(fit))))
+row_names <- function(fit) {
+  gsub("(^|:)([gh])([A-Za-z]+)", "\\1\\2[\\3]", gsub("I\\((.\\^2)\\)", "\\1", names(coef(fit))))
+}
 
 estimates <- function(fit, o, names = row_names(fit), covariance = vcov(fit), df = fit$df.residual) {
   se <- sqrt(diag(covariance))
@@ -122,7 +126,8 @@ ending <- function(m, o, command, typed, back = identity) {
     pi <- limits(m$fit, o, "prediction", at, 1, back)
     values <- sapply(at[typed], function(v) if (is.numeric(v)) digits(v) else sprintf('"%s"', v))
     list(script(o, command, paste("PREDICT", paste0(typed, "=", values, collapse = " "))),
-         wanted("predictions", 1, list(predicted = ci[1], ci_lower = ci[2], ci_upper = ci[3], pi_lower = pi[2], pi_upper = pi[3])))
+         wanted("predictions", 1,
+                list(predicted = ci[1], ci_lower = ci[2], ci_upper = ci[3], pi_lower = pi[2], pi_upper = pi[3])))
   } else if (choice == "save") {
     list(script(o, paste(command, "SR=Y KEEP=COOK"), "FILTER OFF", "LIST predicted upper cook"),
          wanted("data", m$d$case, list(predicted = band[, 1], upper = band[, 3], cook = cooks.distance(m$fit)), 6))
@@ -153,7 +158,9 @@ simple <- function(d, o) {
   ending(m, o, sprintf("REGRESS y WITH a TX=%s TY=%s", x$code, y$code), "a", y$back)
 }
 
-random_terms <- function() pick("a + b", "a + b + c", "a + g", "a * h", "g * h", "a * b + g", "a + I(a^2) + h", "g + g:a", "g")
+random_terms <- function() {
+  pick("a + b", "a + b + c", "a + g", "a * h", "g * h", "a * b + g", "a + I(a^2) + h", "g + g:a", "g")
+}
 formula_of <- function(terms, response = "z") reformulate(terms, response)
 response_used <- function(d, o, terms) transform(cases_used(d, o, c("y", all.vars(formula_of(terms))[-1])), z = y)
 
@@ -173,20 +180,24 @@ sandwiched <- function(d, o) {
   terms <- random_terms()
   m <- screened_fit(formula_of(terms), response_used(d, o, terms), o)
   if (chance(0.5)) {
-    return(list(script(o, paste("MODEL y ~", terms, "SE=HC3")), estimates(m$fit, o, covariance = sandwich::vcovHC(m$fit, "HC3"))))
+    return(list(script(o, paste("MODEL y ~", terms, "SE=HC3")),
+                estimates(m$fit, o, covariance = sandwich::vcovHC(m$fit, "HC3"))))
   }
   covariance <- sandwich::vcovCL(m$fit, m$d$k, type = "HC1")
-  list(script(o, paste("MODEL y ~", terms, "CLUSTER=k")), estimates(m$fit, o, covariance = covariance, df = length(unique(m$d$k)) - 1))
+  list(script(o, paste("MODEL y ~", terms, "CLUSTER=k")),
+       estimates(m$fit, o, covariance = covariance, df = length(unique(m$d$k)) - 1))
 }
 
 robust <- function(d, o) {
   o[c("outliers", "origin")] <- list("N", FALSE)
   terms <- pick("a", "a + b", "a + h")
   d <- weighted_fit(formula_of(terms), response_used(d, o, terms), o)$d
-  fit <- do.call(MASS::rlm, list(formula_of(terms), d, weights = d$weight, psi = MASS::psi.bisquare, acc = 1e-13, maxit = 500))
+  fit <- do.call(MASS::rlm,
+                 list(formula_of(terms), d, weights = d$weight, psi = MASS::psi.bisquare, acc = 1e-13, maxit = 500))
   stopifnot(fit$converged)
   list(script(o, paste("MODEL y ~", terms, "ROBUST=Y")),
-       wanted("coefficients", row_names(fit), list(estimate = coef(fit), se = coef(summary(fit))[, 2]), precision = 1e-5))
+       wanted("coefficients", row_names(fit), list(estimate = coef(fit), se = coef(summary(fit))[, 2]),
+              precision = 1e-5))
 }
 
 nested <- function(d, o) {
@@ -202,7 +213,8 @@ nested <- function(d, o) {
                   wanted("models", "a", list(estimate_1 = coef(small)[2], se_2 = sqrt(vcov(large$fit)[2, 2]))))))
   }
   list(c(script(o, "MODEL y ~ a"), script(o, "MODEL y ~ a + b + g"), "COMPARE"),
-       c(wanted("comparison", 1:2, list(aic = c(AIC(small), AIC(large$fit)))), wanted("comparison", 2, list(f = test$F[2]))))
+       c(wanted("comparison", 1:2, list(aic = c(AIC(small), AIC(large$fit)))),
+         wanted("comparison", 2, list(f = test$F[2]))))
 }
 
 effects <- function(d, o) {
@@ -213,7 +225,8 @@ effects <- function(d, o) {
   level <- colMeans(model.matrix(~ a * h + g, grid))
   combined <- function(by) list(estimate = sum(by * coef(m$fit)), se = sqrt(c(by %*% vcov(m$fit) %*% by)))
   list(script(o, "MODEL y ~ a * h + g"),
-       c(wanted("simple_slopes", "a at h = yes", combined(slope)), wanted("adjusted_means", "h = yes", combined(level))))
+       c(wanted("simple_slopes", "a at h = yes", combined(slope)),
+         wanted("adjusted_means", "h = yes", combined(level))))
 }
 
 backward <- function(d, o) {
@@ -233,17 +246,20 @@ binary <- function(d, o) {
   o$weights <- ""
   terms <- pick("a", "a + b", "a + h")
   link <- pick("logit", "probit")
-  fit <- glm(formula_of(terms, "hit"), binomial(link), cases_used(d, o, all.vars(formula_of(terms, "hit"))), epsilon = 1e-14, maxit = 200)
+  fit <- glm(formula_of(terms, "hit"), binomial(link), cases_used(d, o, all.vars(formula_of(terms, "hit"))),
+             epsilon = 1e-14, maxit = 200)
   stopifnot(fit$converged, all(abs(fitted(fit) - 0.5) < 0.4999))
   list(c(if (o$filter) "FILTER k <> 2", paste("LOGISTIC hit ~", terms, paste0("LINK=", link), if (o$repeats) "FQ=f")),
-       c(wanted("coefficients", row_names(fit), list(estimate = coef(fit), se = sqrt(diag(vcov(fit)))), precision = 1e-4),
+       c(wanted("coefficients", row_names(fit), list(estimate = coef(fit), se = sqrt(diag(vcov(fit)))),
+                precision = 1e-4),
          wanted("fit", "model", list(deviance = deviance(fit), aic = AIC(fit)))))
 }
 
 # A draw that R cannot answer well (an empty cell, leverage 1, separation) is drawn again.
 random_case <- function(seed) {
   set.seed(seed)
-  analysis <- pick(simple, simple, simple, multiple, multiple, multiple, sandwiched, robust, nested, effects, backward, binary)
+  analysis <- pick(simple, simple, simple, multiple, multiple, multiple, sandwiched, robust, nested, effects, backward,
+                   binary)
   for (attempt in 1:100) {
     d <- random_table()
     case <- tryCatch(suppressWarnings(analysis(d, random_options())), error = identity)

@@ -332,8 +332,9 @@ fn fit_entries(model: &Linear, x_scale: Transform) -> Vec<Entry> {
     {
         (*own, *cell) = (heading(&own.key), cell.number().map(|r| sign * r + 0.0).into());
     }
-    for (axis, scale) in [("x", x_scale), ("y", model.scale)] {
-        let code = if model.robust.is_some() { "I" } else { powers::choice(scale.power).code };
+    for (axis, field, scale) in [("x", &TRANSFORM_X, x_scale), ("y", &TRANSFORM_Y, model.scale)] {
+        let code =
+            if model.command.choice(field) == "I" { "I" } else { powers::choice(scale.power).code };
         let transformation =
             Heading::new(format!("t{axis}"), format!("Transformation of {axis}"), Format::Text);
         let shift =
