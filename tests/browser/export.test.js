@@ -163,3 +163,13 @@ scenario("an edited chart is saved, printed and undone", async (app) => {
   for (let edit = 0; edit < 5; edit++) await app.click("Undo");
   assert.doesNotMatch(await app.page.locator(".figure h4").first().textContent(), /Braking/);
 });
+
+scenario("Show in R gives a script with its data", async (app) => {
+  await awkwardModel(app);
+  await choose(app, "Export", "Show in R");
+  await app.assertAccessible();
+  await app.screenshot("export-r");
+  const script = String((await app.download("Save the script")).buffer);
+  assertHolds(script, "`=1+1` = c(2, 1, 5, 3, 8, 4, 9)", "lm(`<b>x</b>` ~ `a_b & 5%` + `=1+1`, data = d)");
+  assert.equal(await app.page.getByRole("region", { name: "R script" }).textContent(), script);
+});

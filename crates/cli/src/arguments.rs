@@ -55,6 +55,10 @@ pub struct Run {
     #[arg(long, value_name = "FILE")]
     pub save_data: Option<PathBuf>,
 
+    /// Write an R script that reproduces each analysis to this folder.
+    #[arg(long, value_name = "DIR")]
+    pub r_scripts: Option<PathBuf>,
+
     #[command(flatten)]
     pub import: ImportFlags,
 }

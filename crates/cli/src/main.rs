@@ -78,6 +78,9 @@ fn run(arguments: &Run) -> Result<()> {
         let replay = workspace.replay(&project, project.steps.len()).map_err(point)?;
         output::save_data(&replay.data.table, path)?;
     }
+    if let Some(folder) = &arguments.r_scripts {
+        output::save_r_scripts(&mut workspace, &project, folder)?;
+    }
     output::write(&entries, arguments)?;
     if let Some(model) = entries.iter().rfind(|entry| !entry.report.predictors.is_empty()) {
         terminal::ask_for_predictions(&model.report, &mut workspace, &project);

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use residua_data::{Table, export};
+use residua_engine::{Project, RScript, Workspace, r_script};
 use residua_report::output::{Document, Entry, OutputFormat};
 
 use crate::Result;
@@ -59,6 +60,21 @@ pub fn save_data(table: &Table, path: &Path) -> Result<()> {
     to_file(path, |out| {
         if is_workbook { export::write_xlsx(table, out) } else { export::write_csv(table, out) }
     })
+}
+
+/// An analysis that has no script gets a note, and the others are still written.
+pub fn save_r_scripts(workspace: &mut Workspace, project: &Project, folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
+    for step in project.analyses() {
+        match r_script(workspace, project, step.id) {
+            Ok(RScript { name, code, data }) => {
+                to_file(&folder.join(format!("{name}.R")), |out| out.write_all(code.as_bytes()))?;
+                data.map_or(Ok(()), |data| save_data(&data, &folder.join(format!("{name}.csv"))))?;
+            }
+            Err(error) => eprintln!("note: {error}"),
+        }
+    }
+    Ok(())
 }
 
 fn to_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {

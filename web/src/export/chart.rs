@@ -12,7 +12,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlCanvasElement;
 use yew::prelude::*;
 
-use super::{clipboard, save};
+use super::{clipboard, file_name, save};
 use crate::messages::Message;
 use crate::store::use_store;
 use crate::widgets::{ChartCanvas, Dialog, Icon, Menu, TextBox, menu_item};
@@ -39,12 +39,12 @@ pub fn png(chart: &Chart) -> Option<Vec<u8>> {
 }
 
 fn save_png(figure: &Figure) {
-    png(&figure.chart).inspect(|png| save(&figure.key, "png", png));
+    png(&figure.chart).inspect(|png| save(&file_name(&figure.key, "png"), png));
 }
 
 fn save_svg(figure: &Figure) {
     let svg = to_svg(&figure.chart, printed_size(&figure.chart), &Style::default());
-    save(&figure.key, "svg", svg.as_bytes());
+    save(&file_name(&figure.key, "svg"), svg.as_bytes());
 }
 
 fn copy_picture(figure: &Figure) {

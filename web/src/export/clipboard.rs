@@ -32,12 +32,13 @@ extern "C" {
     fn write(items: &Array) -> Result<Promise, JsValue>;
 }
 
-pub fn copy_text(text: String, confirmation: String) {
-    copy(Clipping { text, html: String::new() }, confirmation);
+/// Says whether the browser took it.
+pub fn copy_text(text: String, confirmation: String) -> bool {
+    copy(Clipping { text, html: String::new() }, confirmation)
 }
 
 /// Uses the copy event, as `navigator.clipboard` is absent on a plain HTTP server.
-pub fn copy(clipping: Clipping, confirmation: String) {
+pub fn copy(clipping: Clipping, confirmation: String) -> bool {
     let is_copied = Rc::new(Cell::new(false));
     let (content, succeed) = (clipping.clone(), is_copied.clone());
     let _listener = dom::listen("copy", move |event| {
@@ -57,9 +58,10 @@ pub fn copy(clipping: Clipping, confirmation: String) {
         Message::information(confirmation).show();
     } else {
         // A browser allows copying only just after a click.
-        let again = move || copy(clipping.clone(), confirmation.clone());
+        let again = move || _ = copy(clipping.clone(), confirmation.clone());
         Message::information("It is ready to copy.").offering("Copy now", again).show();
     }
+    is_copied.get()
 }
 
 pub fn copy_picture(png: &[u8]) {

@@ -38,7 +38,9 @@ fn copy_table(origin: &Origin, table: &Table, apa: bool) {
     };
     if table.long_count.is_some_and(|rows| rows > table.rows.len()) {
         let (section, table) = (origin.section.to_string(), table.key.clone());
-        ask(&ClipTable { step: origin.step, section, table, apa }, |rows| copy(rows, confirmation));
+        ask(&ClipTable { step: origin.step, section, table, apa }, |rows| {
+            _ = copy(rows, confirmation)
+        });
     } else {
         copy(clip_table(table, apa), confirmation);
     }
@@ -48,7 +50,7 @@ pub fn equation_menu(equations: &[Equation]) -> Html {
     let choices = |equation: &Equation| {
         let as_text = |write: fn(&Equation) -> String| {
             let equation = equation.clone();
-            move || copy_text(write(&equation), "The equation is copied.".into())
+            move || _ = copy_text(write(&equation), "The equation is copied.".into())
         };
         let own = equation.clone();
         html! {

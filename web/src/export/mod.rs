@@ -4,14 +4,16 @@ mod chart;
 mod clipboard;
 mod copy;
 mod notes;
+mod r;
 mod report;
 
+use web_sys::Blob;
 use yew::prelude::*;
 
 use crate::store::{self, use_store};
 use crate::widgets::{Dialog, Icon, Menu, menu_item};
 use crate::worker::Query;
-use crate::worker::exports::WriteData;
+use crate::worker::exports::{ANY_FILE, WriteData};
 use crate::{client, dom, messages};
 pub use chart::ChartMenu;
 pub use copy::{equation_menu, table_menu};
@@ -23,6 +25,7 @@ const EXPORT: Icon = Icon("M11 4H4v12h12V9M9.5 10.5 17 3m-4 0h4v4");
 #[derive(Clone, Copy, PartialEq)]
 enum Showing {
     Report,
+    RScript,
 }
 
 #[component]
@@ -41,6 +44,7 @@ pub fn ExportMenu() -> Html {
                 if current.is_some() {
                     {menu_item("Report…", "Word, PDF, HTML, Markdown or LaTeX", show(Showing::Report))}
                     {menu_item("Print this analysis", "", print_current)}
+                    {menu_item("Show in R", "A script that gives the same results", show(Showing::RScript))}
                     <hr />
                 }
                 {menu_item("Data as Excel", "Every row, with computed and saved columns", || save_data(true))}
@@ -48,6 +52,8 @@ pub fn ExportMenu() -> Html {
             </Menu>
             if *showing == Some(Showing::Report) {
                 <Dialog title="Export a report" {on_close}><report::ReportForm /></Dialog>
+            } else if let (Some(Showing::RScript), Some(step)) = (*showing, current) {
+                <Dialog title="Show in R" wide=true {on_close}><r::Script {step} /></Dialog>
             }
         </>
     }
@@ -58,15 +64,24 @@ fn ask<Q: Query>(query: &Q, done: impl FnOnce(Q::Answer) + 'static) {
     client::ask(query, |answer| answer.map_or_else(|failure| messages::refusal(&failure), done));
 }
 
-/// Hands over a file named after the data: `cars-report.docx`.
-fn save(what: &str, extension: &str, content: &[u8]) {
+/// Has the worker write a file, and shows a refusal as a message.
+fn ask_for_file(query: &impl Query<Answer = ()>, done: impl FnOnce(Blob) + 'static) {
+    client::ask_for_file(None, query, |file| {
+        file.map_or_else(|failure| messages::refusal(&failure), done)
+    });
+}
+
+/// A name after the data's: `cars-report.docx`.
+fn file_name(what: &str, extension: &str) -> String {
     let title = store::work().map(|work| work.title().to_owned()).unwrap_or_default();
-    // With no type of its own, no browser adds a second extension to the name.
-    let content = dom::blob(content, "application/octet-stream");
-    dom::download(&format!("{title}-{what}.{extension}"), &content);
+    format!("{title}-{what}.{extension}")
+}
+
+fn save(name: &str, content: &[u8]) {
+    dom::download(name, &dom::blob(content, ANY_FILE));
 }
 
 fn save_data(as_workbook: bool) {
-    let extension = if as_workbook { "xlsx" } else { "csv" };
-    ask(&WriteData { as_workbook }, move |bytes| save("data", extension, &bytes));
+    let name = file_name("data", if as_workbook { "xlsx" } else { "csv" });
+    ask_for_file(&WriteData { as_workbook }, move |file| dom::download(&name, &file));
 }

@@ -4,11 +4,13 @@ use gloo_events::EventListener;
 use gloo_timers::future::TimeoutFuture;
 use residua_report::output::OutputFormat;
 use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlIFrameElement;
 use yew::prelude::*;
 
-use super::{ask, chart, save};
+use super::{ask, ask_for_file, chart, file_name};
 use crate::dom;
+use crate::messages::Message;
 use crate::store;
 use crate::widgets::Select;
 use crate::worker::exports::{Contents, Pictures, WriteReport};
@@ -33,14 +35,16 @@ impl Choices {
 
     fn save(&self, format: OutputFormat) {
         let write = move |request: &WriteReport| {
-            ask(request, move |bytes| save("report", format.extension(), &bytes))
+            ask_for_file(request, move |file| {
+                dom::download(&file_name("report", format.extension()), &file)
+            })
         };
         let mut request = self.request(format);
         if !matches!(format, OutputFormat::Docx | OutputFormat::Markdown) {
             return write(&request);
         }
         ask(&Pictures(request.contents.clone()), move |charts| {
-            wasm_bindgen_futures::spawn_local(async move {
+            spawn_local(async move {
                 for chart in &charts {
                     let Some(png) = chart::png(chart) else { return };
                     request.pngs.push(png);
@@ -54,8 +58,13 @@ impl Choices {
 
     /// Prints the HTML report, whose tables are whole and whose charts are vectors.
     fn print(&self) {
-        ask(&self.request(OutputFormat::Html), |bytes| {
-            print_html(&String::from_utf8_lossy(&bytes));
+        ask_for_file(&self.request(OutputFormat::Html), |file| {
+            spawn_local(async move {
+                let html = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
+                if html.and_then(|html| print_html(&html)).is_none() {
+                    Message::error("The browser could not prepare the pages. Export the report as HTML, and print that.").show();
+                }
+            });
         });
     }
 }

@@ -1,23 +1,20 @@
 //! Questions whose answers leave the page: files, and text for the clipboard.
 
 use std::collections::BTreeSet;
-use std::io;
 
 use residua_chart::Chart;
 use residua_data::export::{EXCEL_EPOCH, column_letters, write_csv, write_xlsx};
 use residua_data::{Column, Kind};
-use residua_engine::{Error, Result, Step, StepId, View};
+use residua_engine::{Error, Result, Step, StepId, View, r_script};
 use residua_report::output::{Clipping, Document, Entry, OutputFormat, clip_table};
 use residua_report::{Expr, Note, Report, Visibility};
 use serde::{Deserialize, Serialize};
 
+use super::file::written;
 use super::{Query, Session};
 
-fn written(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    write(&mut bytes).map_err(|error| Error::new(error.to_string()))?;
-    Ok(bytes)
-}
+/// With no type of its own, no browser adds a second extension to a file's name.
+pub const ANY_FILE: &str = "application/octet-stream";
 
 /// What goes into a report.
 #[derive(Clone, Serialize, Deserialize)]
@@ -93,13 +90,14 @@ pub struct WriteReport {
 }
 
 impl Query for WriteReport {
-    type Answer = Vec<u8>;
+    type Answer = ();
 
-    fn answer(self, session: &mut Session) -> Result<Vec<u8>> {
+    fn answer(self, session: &mut Session) -> Result<()> {
         let entries = &self.contents.entries(session);
         let (title, pngs) = (&self.title, &self.pngs);
         let document = Document { title, entries, apa: self.apa, pngs, chart_folder: None };
-        written(|bytes| document.write(self.format, bytes))
+        session.file = Some(written(ANY_FILE, |out| document.write(self.format, out))?);
+        Ok(())
     }
 }
 
@@ -110,9 +108,9 @@ pub struct WriteData {
 }
 
 impl Query for WriteData {
-    type Answer = Vec<u8>;
+    type Answer = ();
 
-    fn answer(self, session: &mut Session) -> Result<Vec<u8>> {
+    fn answer(self, session: &mut Session) -> Result<()> {
         let replay = session.workspace.replay(&session.project, session.project.steps.len())?;
         if let Some((_, error)) = replay.failure {
             return Err(Error::new(format!(
@@ -120,7 +118,8 @@ impl Query for WriteData {
             )));
         }
         let write = if self.as_workbook { write_xlsx } else { write_csv };
-        written(|bytes| write(&replay.data.table, bytes))
+        session.file = Some(written(ANY_FILE, |out| write(&replay.data.table, out))?);
+        Ok(())
     }
 }
 
@@ -168,5 +167,38 @@ impl Query for SheetFormula {
         });
         let names = self.0.names().into_iter();
         Ok((formula, names.filter_map(|name| Some(format!("{name} in {}", cell(name)?))).collect()))
+    }
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ShowInR(pub StepId);
+
+#[derive(Serialize, Deserialize)]
+pub struct ShownScript {
+    pub name: String,
+    pub code: String,
+    /// Whether it reads its data from the file that [`WriteDataForR`] gives.
+    pub needs_file: bool,
+}
+
+impl Query for ShowInR {
+    type Answer = ShownScript;
+
+    fn answer(self, session: &mut Session) -> Result<ShownScript> {
+        let script = r_script(&mut session.workspace, &session.project, self.0)?;
+        Ok(ShownScript { name: script.name, code: script.code, needs_file: script.data.is_some() })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct WriteDataForR(pub StepId);
+
+impl Query for WriteDataForR {
+    type Answer = ();
+
+    fn answer(self, session: &mut Session) -> Result<()> {
+        let data = r_script(&mut session.workspace, &session.project, self.0)?.data;
+        session.file = Some(written(ANY_FILE, |out| write_csv(&data.unwrap_or_default(), out))?);
+        Ok(())
     }
 }

@@ -10,6 +10,8 @@ pub mod nonlinear;
 mod report;
 mod translate;
 
+pub(crate) use formula_model::FormulaModel;
+
 use crate::fields;
 use crate::language::{Accepts, Field, Group, Kind};
 
