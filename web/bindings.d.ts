@@ -16,6 +16,6 @@ declare const wasm_bindgen: {
 // And for readers/src/lib.rs.
 
 interface Readers {
-  initSync(options: { module: WebAssembly.Module }): unknown;
+  initSync(options: { module: ArrayBuffer }): unknown;
   read(name: string, bytes: Uint8Array, options: Uint8Array): Uint8Array;
 }

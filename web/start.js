@@ -9,9 +9,14 @@ function setting(name) {
 }
 
 /** @param {"program" | "readers"} part */
-async function compile(part) {
+async function load(part) {
   const response = await fetch(setting(part));
   if (!response.ok) throw new Error(`its ${part} could not be loaded (${response.status})`);
+  return response;
+}
+
+async function compileProgram() {
+  const response = await load("program");
   // Streaming is faster, but browsers refuse it unless the host gives the right media type.
   return response.headers.get("Content-Type") === "application/wasm"
     ? WebAssembly.compileStreaming(response)
@@ -24,7 +29,7 @@ async function compile(part) {
  */
 function workerMain(newReaders) {
   self.onmessage = ({ data: module, ports: [port] }) => {
-    /** @type {WebAssembly.Module | string | undefined} The readers, or why they did not load. */
+    /** @type {ArrayBuffer | string | undefined} The readers, or why they did not load. */
     let loaded;
     /** @type {unknown} */
     let question;
@@ -34,7 +39,7 @@ function workerMain(newReaders) {
       self.dispatchEvent(new MessageEvent("message", { data: question }));
     };
     const readAnyFormat = (/** @type {Parameters<Readers["read"]>} */ ...file) => {
-      if (loaded instanceof WebAssembly.Module) {
+      if (loaded instanceof ArrayBuffer) {
         // A new instance for each file, since WebAssembly never gives memory back.
         const readers = newReaders();
         readers.initSync({ module: loaded });
@@ -66,7 +71,9 @@ async function workerScriptUrl() {
 /** A port on which a worker can ask for the readers of the less common formats. */
 function readersPort() {
   const { port1, port2 } = new MessageChannel();
-  port1.onmessage = async () => port1.postMessage(await compile("readers").catch((error) => error.message));
+  // As bytes: under file:// a compiled module sent through a port never arrives.
+  const bytes = async () => (await load("readers")).arrayBuffer();
+  port1.onmessage = async () => port1.postMessage(await bytes().catch((error) => error.message));
   return port2;
 }
 
@@ -96,7 +103,7 @@ async function keepOffline(offer) {
 }
 
 async function start() {
-  const [module, script] = await Promise.all([compile("program"), workerScriptUrl()]);
+  const [module, script] = await Promise.all([compileProgram(), workerScriptUrl()]);
   await wasm_bindgen({ module_or_path: module });
   wasm_bindgen.startPage({
     edition: setting("edition"),
