@@ -1,10 +1,8 @@
 //! The statistics that tables share: each one's key, label, format and meaning.
 
-use residua_report::Format::{self, Common, Decimals, Exact, P, Significant, Text};
+use residua_report::Format::{self, Common, Decimals, Exact, P, Ratio, Significant, Text};
 use residua_report::{Cell, Heading};
 
-/// A proportion or a correlation.
-const RATIO: Format = Decimals(4);
 /// A test statistic or a standardised value.
 const SCORE: Format = Decimals(3);
 
@@ -25,10 +23,10 @@ pub static STATISTICS: &[(&str, &str, Format, &str)] = &[
     ("skewness", "Skewness", SCORE, "Lopsidedness (G1): 0 for a symmetric distribution, positive for a long right tail."),
     ("kurtosis", "Kurtosis", SCORE, "Tail weight (G2): 0 for a normal distribution, positive for heavier tails."),
 
-    ("r", "r", RATIO, "The correlation, from −1 to 1."),
-    ("adj_r", "Adjusted r", RATIO, "The square root of adjusted R²."),
-    ("r2", "R²", RATIO, "The share of the variation in y that the model accounts for: 1 − SSE/SST."),
-    ("adj_r2", "Adjusted R²", RATIO, "R² with a charge for each predictor: 1 − (1 − R²)(n − 1)/df."),
+    ("r", "r", Ratio, "The correlation, from −1 to 1."),
+    ("adj_r", "Adjusted r", Ratio, "The square root of adjusted R²."),
+    ("r2", "R²", Ratio, "The share of the variation in y that the model accounts for: 1 − SSE/SST."),
+    ("adj_r2", "Adjusted R²", Ratio, "R² with a charge for each predictor: 1 − (1 − R²)(n − 1)/df."),
     ("see", "Standard error of estimate", Significant, "The typical size of a residual: √(SSE/df)."),
     ("f", "F", SCORE, "Variation accounted for against variation left, each per degree of freedom."),
     ("p", "p", P, "The chance of a result at least this extreme if there were no effect."),
@@ -56,16 +54,16 @@ pub static STATISTICS: &[(&str, &str, Format, &str)] = &[
     ("t", "t", SCORE, "The estimate divided by its standard error."),
     ("lower", "Lower", Significant, "The lower end of the interval."),
     ("upper", "Upper", Significant, "The upper end of the interval."),
-    ("beta", "Beta", RATIO, "The coefficient in standard deviations: b·sd(x)/sd(y)."),
-    ("se_beta", "SE of beta", RATIO, "The standard error on the same scale as beta."),
-    ("tolerance", "Tolerance", RATIO, "The share of this predictor's variation that the other predictors do not account for."),
+    ("beta", "Beta", Ratio, "The coefficient in standard deviations: b·sd(x)/sd(y)."),
+    ("se_beta", "SE of beta", Ratio, "The standard error on the same scale as beta."),
+    ("tolerance", "Tolerance", Ratio, "The share of this predictor's variation that the other predictors do not account for."),
     ("vif", "VIF", SCORE, "How many times collinearity inflates the coefficient's variance: 1/tolerance."),
-    ("partial_r2", "Partial R²", RATIO, "The share of what the other terms leave that this one accounts for: t²/(t² + df)."),
-    ("marginal_r2", "Marginal R²", RATIO, "The R² that is lost without it."),
+    ("partial_r2", "Partial R²", Ratio, "The share of what the other terms leave that this one accounts for: t²/(t² + df)."),
+    ("marginal_r2", "Marginal R²", Ratio, "The R² that is lost without it."),
     ("seq_ss", "Sequential SS", Significant, "The sum of squares that the term adds to those above it."),
     ("term", "Term", Text, ""),
     ("terms", "Terms", Text, ""),
-    ("r2_change", "R² change", RATIO, "The R² gained over the model before."),
+    ("r2_change", "R² change", Ratio, "The R² gained over the model before."),
     ("f_change", "F change", SCORE, "The F test of that gain."),
     ("df_change", "df change", Exact, "The number of coefficients added or removed."),
     ("p_change", "p of change", P, "The chance of so large a gain if the added terms had no effect."),
@@ -74,10 +72,10 @@ pub static STATISTICS: &[(&str, &str, Format, &str)] = &[
     ("deviance", "Deviance", SCORE, "−2 times the log-likelihood: the misfit of a binary model."),
     ("null_deviance", "Null deviance", SCORE, "The deviance with no predictors."),
     ("lr_chi_square", "Likelihood-ratio χ²", SCORE, "Twice the gain in log-likelihood."),
-    ("mcfadden_r2", "McFadden R²", RATIO, "1 − deviance/null deviance."),
-    ("cox_snell_r2", "Cox-Snell R²", RATIO, "1 − exp(−χ²/n), which cannot reach 1."),
-    ("nagelkerke_r2", "Nagelkerke R²", RATIO, "Cox-Snell R² divided by the most that it could be."),
-    ("auc", "Area under ROC", RATIO, "The chance that an event has a higher fitted probability than a non-event; 0.5 is guessing."),
+    ("mcfadden_r2", "McFadden R²", Ratio, "1 − deviance/null deviance."),
+    ("cox_snell_r2", "Cox-Snell R²", Ratio, "1 − exp(−χ²/n), which cannot reach 1."),
+    ("nagelkerke_r2", "Nagelkerke R²", Ratio, "Cox-Snell R² divided by the most that it could be."),
+    ("auc", "Area under ROC", Ratio, "The chance that an event has a higher fitted probability than a non-event; 0.5 is guessing."),
     ("odds_ratio", "Odds ratio", Significant, "What the odds of the event are multiplied by for one more unit of the term: exp(estimate)."),
     ("deviance_residual", "Deviance residual", SCORE, "The signed square root of the case's share of the deviance."),
     ("pearson_residual", "Pearson residual", SCORE, "The residual divided by √(P·(1 − P))."),
@@ -91,9 +89,9 @@ pub static STATISTICS: &[(&str, &str, Format, &str)] = &[
     ("std_residual", "Std. residual", SCORE, "The residual divided by the standard error of estimate."),
     ("studentized", "Studentized", SCORE, "The residual divided by its own standard error: e/(s·√(1 − h))."),
     ("deleted", "Deleted", SCORE, "The studentized residual with s taken from the other cases."),
-    ("leverage", "Leverage", RATIO, "h: how unusual the case's predictors are, and so how hard it pulls on the fit."),
-    ("centred_leverage", "Centred leverage", RATIO, "h − 1/n, which is what SPSS prints."),
-    ("cook", "Cook's D", RATIO, "How far all the predictions move when the case is left out."),
+    ("leverage", "Leverage", Ratio, "h: how unusual the case's predictors are, and so how hard it pulls on the fit."),
+    ("centred_leverage", "Centred leverage", Ratio, "h − 1/n, which is what SPSS prints."),
+    ("cook", "Cook's D", Ratio, "How far all the predictions move when the case is left out."),
     ("mahalanobis", "Mahalanobis", SCORE, "The squared distance of the case's predictors from their means: (n − 1)(h − 1/n)."),
     ("dffit", "DFFIT", Common, "How far the case's own prediction moves when it is left out."),
     ("dffits", "DFFITS", SCORE, "DFFIT in standard errors."),
@@ -107,7 +105,7 @@ pub static STATISTICS: &[(&str, &str, Format, &str)] = &[
     ("normalized", "Residual/σ", SCORE, "The residual divided by the case's own uncertainty."),
     ("robust_weight", "Robust weight", SCORE, "From 1 for a case on the fit to 0 for one that is ignored."),
     ("flagged", "Outlier", Text, "A star marks a standardised residual past the cut-off."),
-    ("acf", "Autocorrelation", RATIO, "The correlation of each residual with the one so many rows earlier."),
+    ("acf", "Autocorrelation", Ratio, "The correlation of each residual with the one so many rows earlier."),
 ];
 
 /// The heading of a statistic. A key that is not listed above is its own label.

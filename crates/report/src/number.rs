@@ -14,6 +14,8 @@ pub enum Format {
     /// The decimals that suit the column as a whole, for values that share a unit.
     Common,
     Decimals(u8),
+    /// A correlation or a share: four decimals, and more where those would round it to 1.
+    Ratio,
     /// The shortest text that reads back as the same number, for data and counts.
     Exact,
     /// A probability, which is never shown as zero.
@@ -27,6 +29,11 @@ impl Format {
             Self::Decimals(decimals) if value.abs() < PLAIN.end => fixed(value, decimals.into()),
             Self::Significant | Self::Common | Self::Decimals(_) => {
                 rounded(value, SIGNIFICANT_DIGITS)
+            }
+            Self::Ratio => {
+                let gap = 1.0 - value.abs();
+                let is_near_one = (1e-10..5e-5).contains(&gap);
+                Self::Decimals(if is_near_one { decimals_for(gap, 1) as u8 } else { 4 }).show(value)
             }
             Self::Exact | Self::Text => with_minus_sign(&exact(value)),
             Self::P if value < SMALLEST_P => format!("<{SMALLEST_P}"),
@@ -150,6 +157,12 @@ mod tests {
         assert_eq!(Format::P.show(1e-12), "<0.0001");
         assert_eq!(p_statement(0.03124), "p = 0.0312");
         assert_eq!(Format::Decimals(2).show(-0.001), "0.00");
+    }
+
+    #[test]
+    fn a_close_fit_does_not_read_as_a_perfect_one() {
+        let shown = [0.65108, 0.9999972, -0.99996, 1.0].map(|value| Format::Ratio.show(value));
+        assert_eq!(shown, ["0.6511", "0.999997", "−0.99996", "1.0000"]);
     }
 
     #[test]

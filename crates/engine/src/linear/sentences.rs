@@ -27,6 +27,10 @@ pub fn describe(model: &Linear) -> Vec<String> {
     described.sort();
 
     let mut sentences: Vec<String> = described.into_iter().map(|(_, sentence)| sentence).collect();
+    if schema.terms.len() > 1 && !sentences.is_empty() {
+        let subject = if sentences.len() == 1 { "This compares" } else { "Each of these compares" };
+        sentences.push(format!("{subject} cases that are alike in the other predictors."));
+    }
     let interactions = (0..schema.terms.len()).filter(|&term| schema.terms[term].term.0.len() == 2);
     sentences.extend(interactions.take(2).filter_map(|term| {
         let ([a, b], p) = (
@@ -181,9 +185,5 @@ fn slope(
             (None, expr) => (format!("Where {} is 1 higher", expr.pretty()), 1.0),
         },
     };
-    let others = if schema.terms.len() > 1 { " and the other predictors are the same" } else { "" };
-    Some(format!(
-        "{contrast}{others}, {}.",
-        reading.difference(coefficient, step, model.estimates.level)?
-    ))
+    Some(format!("{contrast}, {}.", reading.difference(coefficient, step, model.estimates.level)?))
 }

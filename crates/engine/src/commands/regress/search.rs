@@ -128,7 +128,7 @@ impl Grid {
             heading("r2").labelled("r², transformed"),
             Heading {
                 help: "1 − SSE/SST of the predictions in y's own units.".into(),
-                ..Heading::new("r2_original", "R², original scale", Format::Decimals(4))
+                ..Heading::new("r2_original", "R², original scale", Format::Ratio)
             },
             heading("loglik"),
         ];
