@@ -82,7 +82,7 @@ impl Chart {
             (None, Scale::Category(names)) => {
                 let rows = names.len() as f64;
                 let least = if self.x.scale == self.y.scale {
-                    usual
+                    usual + 60.0
                 } else {
                     usual.min(110.0 + 30.0 * rows)
                 };

@@ -15,7 +15,7 @@ const LARGEST_CELL: f64 = 14.0;
 pub(super) fn marker_size(count: usize, area: &Area) -> (f64, f64) {
     let pixels_each = area.width() * area.height() / count.max(1) as f64;
     let roominess = ((libm::log10(pixels_each) - 1.4) / 2.2).clamp(0.0, 1.0);
-    let largest = (area.width().min(area.height()) / 45.0).clamp(1.8, 4.0);
+    let largest = ((area.width() * area.height()).sqrt() / 50.0).clamp(1.8, 4.0);
     (1.5 + (largest - 1.5) * roominess, 0.4 + 0.42 * roominess)
 }
 

@@ -123,7 +123,7 @@ impl Layout {
         let x_ticks = ticks_across(&chart.x.scale, x, area.width());
         let slot = area.width() / x_ticks.len().max(1) as f64 - 4.0;
         let turned = is_category(&chart.x.scale) && widest(&x_ticks) > slot && slot < 80.0;
-        let turned_room = widest(&x_ticks).clamp(SMALL, (area.height() * 0.3).max(SMALL));
+        let turned_room = widest(&x_ticks).clamp(SMALL, (area.height() * 0.38).max(SMALL));
         if turned {
             area.bottom -= turned_room - SMALL;
             if is_category(&chart.y.scale) {
@@ -146,10 +146,10 @@ impl Layout {
         }
         let (middle_x, middle_y) = area.centre();
         let at = (middle_x, whole.bottom - AXIS_LABEL / 2.0);
-        let label = Text::new(&chart.x.label, at, HPos::Center, AXIS_LABEL, area.width());
+        let label = Text::squeezed(&chart.x.label, at, AXIS_LABEL, area.width());
         self.scene.text(label, theme.text());
         let at = (whole.left + AXIS_LABEL / 2.0, middle_y);
-        let label = Text::new(&chart.y.label, at, HPos::Center, AXIS_LABEL, area.height() + 12.0);
+        let label = Text::squeezed(&chart.y.label, at, AXIS_LABEL, area.height() + 12.0);
         self.scene.text(label.turned(), theme.text());
         marks::draw(&mut self.scene, &frame, &chart.layers, &mut self.drawn);
     }
@@ -241,7 +241,7 @@ impl Layout {
             let beneath = ranges.is_some() && cell.height() > 2.0 * LINE;
             let y = if beneath { cell.top + LINE / 2.0 } else { cell.centre().1 };
             let at = (cell.centre().0, y);
-            let title = Text::new(&chart.title, at, HPos::Center, SMALL, cell.width() / 1.13);
+            let title = Text::squeezed(&chart.title, at, SMALL, cell.width() / 1.13);
             self.scene.text(title.bold(), self.scene.style.theme.text());
             if !beneath {
                 return None;

@@ -9,6 +9,8 @@ use super::text;
 /// The size of tick labels and legends.
 pub(super) const SMALL: f64 = 12.0;
 
+const SMALLEST_TYPE: f64 = 10.0;
+
 pub(super) enum Shape {
     /// Its edges are moved onto whole device pixels, to keep them sharp.
     Rectangle(Area),
@@ -40,6 +42,12 @@ impl Text {
             bold: false,
             turned: false,
         }
+    }
+
+    /// Centred text that is set smaller before it is cut short.
+    pub fn squeezed(content: &str, at: Pixel, size: f64, room: f64) -> Self {
+        let fitting = (room / text::width(content, 1.0)).floor();
+        Self::new(content, at, HPos::Center, fitting.clamp(SMALLEST_TYPE, size), room)
     }
 
     pub fn bold(self) -> Self {

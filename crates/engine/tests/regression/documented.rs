@@ -30,6 +30,17 @@ fn every_command_s_example_runs() {
 }
 
 #[test]
+fn every_example_opens_with_a_chart() {
+    for example in EXAMPLES {
+        for command in example.commands {
+            let report = crate::support::report(example.csv, command);
+            let is_figure = |block| matches!(block, &residua_report::Block::Figure(_));
+            assert!(report.blocks().any(is_figure), "{command}");
+        }
+    }
+}
+
+#[test]
 fn every_script_in_the_manual_runs() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let pages = std::fs::read_dir(root.join("docs"))
