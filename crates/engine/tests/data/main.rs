@@ -1,27 +1,10 @@
 //! The commands that change and summarise the data.
 
-use std::rc::Rc;
+#[path = "../support/mod.rs"]
+mod support;
 
-use residua_data::{ImportOptions, import};
-use residua_engine::{Command, Extent, Output, Project, Result, View, Workspace, parse_script};
-use residua_report::{Block, Format, Report};
-
-fn try_run(csv: &str, script: &str) -> Result<Rc<Output>> {
-    let mut workspace =
-        Workspace::new(import("", csv.as_bytes(), &ImportOptions::default()).unwrap().table);
-    let (mut project, mut last) = (Project::default(), None);
-    for statement in parse_script(script)? {
-        assert_eq!(statement.command.to_string().parse::<Command>()?, statement.command);
-        let end = project.steps.len();
-        last = workspace.add(&mut project, end, &statement.command)?.pop();
-    }
-    Ok(last.unwrap().1)
-}
-
-fn report(csv: &str, script: &str) -> Report {
-    let output = try_run(csv, script).unwrap_or_else(|error| panic!("{script}: {error}"));
-    output.render(Extent::Written { charts: true }, &View::default())
-}
+use residua_report::{Block, Format};
+use support::{refusal, report, try_run};
 
 /// The last column after the script, as `a|b|c`, then its levels if it is categorical.
 fn last_column(csv: &str, script: &str) -> String {
@@ -107,7 +90,7 @@ fn slips_are_refused_by_name() {
         (CODES, "CORRELATE v", "from 2"),
         (CODES, "DISTRIBUTION T", "DF"),
     ] {
-        let message = try_run(csv, script).err().unwrap_or_else(|| panic!("{script} ran")).message;
+        let message = refusal(csv, script);
         assert!(message.contains(word), "{script}: {message}");
     }
 }
