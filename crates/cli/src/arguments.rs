@@ -6,6 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgGroup, ArgMatches, Args, FromArgMatches, Parser};
 use residua_data::{IMPORT_OPTIONS, ImportOptions};
+use residua_dialects::Dialect;
 use residua_report::output::OutputFormat;
 
 /// Regression and curve fitting from the terminal.
@@ -34,6 +35,14 @@ pub struct Run {
     /// A command. Several are the lines of one script, and follow those of SCRIPT.
     #[arg(short, long, value_name = "COMMAND")]
     pub execute: Vec<String>,
+
+    /// The syntax of the commands [default: residua, or what SCRIPT's name suggests: .sps, .mtb, .set]
+    #[arg(long, value_parser = ["residua", "spss", "minitab", "idams"], ignore_case = true)]
+    dialect: Option<String>,
+
+    /// Print the Residua commands that the script becomes, and run nothing.
+    #[arg(long)]
+    pub translate: bool,
 
     /// The format of the results [default: text, or what the name given to --output suggests]
     #[arg(long, value_parser = formats())]
@@ -64,6 +73,14 @@ pub struct Run {
 }
 
 impl Run {
+    /// `None` is Residua's own language.
+    pub fn dialect(&self) -> Option<Dialect> {
+        match &self.dialect {
+            Some(name) => Dialect::named(name),
+            None => Dialect::of_file(&self.script.as_ref()?.to_string_lossy()),
+        }
+    }
+
     pub fn format(&self) -> OutputFormat {
         let suggested = || OutputFormat::named(self.output.as_ref()?.extension()?.to_str()?);
         self.format.or_else(suggested).unwrap_or(OutputFormat::Text)

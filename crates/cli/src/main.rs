@@ -9,6 +9,7 @@ mod terminal;
 use std::process::ExitCode;
 
 use clap::Parser;
+use residua_dialects::Dialect;
 use residua_engine::language::{Kind, Role};
 use residua_engine::{Extent, Output, Step, View, parse_script};
 use residua_report::output::Entry;
@@ -40,9 +41,23 @@ fn run(arguments: &Run) -> Result<()> {
     let script = start.script.clone();
     let point = |error: residua_engine::Error| error.pointing_into(&script);
     // Parsed first, so that a slip is refused before a large file is read.
-    let statements = parse_script(&script).map_err(point)?;
+    let mut statements = match arguments.dialect() {
+        None => parse_script(&script).map_err(|error| point(error) + &dialect_hint(&script))?,
+        Some(_) => Vec::new(),
+    };
     let (mut workspace, mut project) = start.open(arguments)?;
     workspace.on_progress(terminal::progress());
+    if let Some(dialect) = arguments.dialect() {
+        let data = workspace.replay(&project, project.steps.len()).map_err(point)?.data;
+        let translation = dialect.translate(&script, &data).map_err(point)?;
+        translation.remarks.iter().for_each(|remark| eprintln!("note: {remark}"));
+        statements = translation.statements;
+    }
+    if arguments.translate {
+        return output::print(|out| {
+            statements.iter().try_for_each(|each| writeln!(out, "{}", each.command))
+        });
+    }
 
     let mut entries: Vec<Entry> = Vec::new();
     let extent = Extent::Written { charts: output::needs_charts(arguments) };
@@ -86,4 +101,11 @@ fn run(arguments: &Run) -> Result<()> {
         terminal::ask_for_predictions(&model.report, &mut workspace, &project);
     }
     Ok(())
+}
+
+fn dialect_hint(script: &str) -> String {
+    let name = Dialect::recognise(script, |_| false).map(Dialect::name);
+    name.map_or(String::new(), |name| {
+        format!("\nThis looks like {name} syntax. If it is, add --dialect {}.", name.to_lowercase())
+    })
 }

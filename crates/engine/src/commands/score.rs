@@ -31,7 +31,7 @@ pub static SPEC: Spec = Spec {
 };
 
 /// Commands that choose or order the fitted rows, and say nothing about what a value means.
-const NOT_REPEATED: [&str; 2] = ["FILTER", "SORT"];
+const NOT_REPEATED: [&str; 5] = ["FILTER", "SELECT", "SORT", "WEIGHT", "TITLE"];
 
 struct Scores {
     observed: Vec<f64>,

@@ -13,7 +13,9 @@ use residua_core::vector;
 use residua_data::{Column, Table};
 use residua_report::Expr;
 
-use super::options::{CLUSTER, COMPLETE_IN, ERRORS, MOST_MISSING, OUTLIER_ACTION, OUTLIER_CUTOFF};
+use super::options::{
+    CLUSTER, COMPLETE_IN, ERRORS, MATRIX_CASES, MOST_MISSING, OUTLIER_ACTION, OUTLIER_CUTOFF,
+};
 use super::{Errors, Estimates};
 use crate::design::{Frame, Weights};
 use crate::fitted::Residuals;
@@ -42,6 +44,10 @@ pub struct Linear {
 impl Linear {
     /// The rows that a linear model may use: the active ones that `CLUSTER` and `COMPLETE` allow.
     pub fn sample(context: &Context<'_>) -> Result<Sample> {
+        if context.command.has(&MATRIX_CASES) {
+            let message = "N is for a correlation matrix, but these data are cases.";
+            return Err(Error::about(MATRIX_CASES.key, message));
+        }
         let mut sample = Sample::complete(context.data, context.column(&CLUSTER)?);
         let (needed, most) =
             (context.columns(&COMPLETE_IN)?, context.command.optional_number(&MOST_MISSING));

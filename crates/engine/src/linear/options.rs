@@ -30,6 +30,10 @@ pub const MOST_MISSING: Field = Field::option(
 )
 .help("Refuses the model if COMPLETE would leave out more rows than this.");
 
+pub const MATRIX_CASES: Field =
+    Field::option("N", "Cases behind a matrix", Kind::Number(Bounds::whole(3, u32::MAX)))
+        .help("For a correlation matrix: takes the place of its N row.");
+
 pub const OUTLIER_ACTION: Field = Field::option(
     "OA",
     "Outliers",
@@ -154,9 +158,9 @@ pub const INTERVAL_GROUP: Group =
 pub const OUTLIERS: Group =
     Group { title: "Outliers", open: false, fields: &[OUTLIER_ACTION, OUTLIER_CUTOFF, CASE_LABEL] };
 pub const WEIGHTS: Group = Group {
-    title: "Weights and missing values",
+    title: "Weights and cases",
     open: false,
-    fields: &[WEIGHT, UNSCALED_WEIGHTS, FREQUENCY, SIGMA, COMPLETE_IN, MOST_MISSING],
+    fields: &[WEIGHT, UNSCALED_WEIGHTS, FREQUENCY, SIGMA, COMPLETE_IN, MOST_MISSING, MATRIX_CASES],
 };
 pub const TABLES: Group = Group {
     title: "Tables",

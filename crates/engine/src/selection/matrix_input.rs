@@ -9,7 +9,7 @@ use crate::design::{Coded, Formula, Schema};
 use crate::fields::*;
 use crate::language::{Block, Command, Role, Spec};
 use crate::linear::Estimates;
-use crate::linear::options::{CLUSTER, DESCRIPTIVES, ERRORS, OUTLIER_ACTION, ROBUST};
+use crate::linear::options::{CLUSTER, DESCRIPTIVES, ERRORS, MATRIX_CASES, OUTLIER_ACTION, ROBUST};
 use crate::vocabulary::headings;
 use crate::words::list;
 use crate::{Context, Dataset, Error, Output, Result};
@@ -92,7 +92,8 @@ pub(super) fn read(context: &Context<'_>, response: &Expr, blocks: &[Block]) -> 
     let mut notes = vec![Note::information(
         "Fitted from a correlation matrix, so there are no per-case results, charts of cases or checks.",
     )];
-    let n = sheet.cases(&columns, &mut notes)?;
+    let stated = command.optional_number(&MATRIX_CASES);
+    let n = stated.map_or_else(|| sheet.cases(&columns, &mut notes), Ok)?;
     let each = |kinds: &[&str]| {
         columns.iter().map(|column| sheet.statistic(kinds, column)).collect::<Result<Vec<f64>>>()
     };
