@@ -22,7 +22,7 @@ fn random_analyses_agree_with_r() {
     assert!(values > 0 && disagreements.is_empty(), "{}", disagreements.join("\n"));
 }
 
-fn disagreement(case: &str) -> Option<String> {
+pub fn disagreement(case: &str) -> Option<String> {
     let part = |tag: &'static str| case.lines().filter_map(move |line| line.strip_prefix(tag));
     let [csv, script] = ["data\t", "run\t"].map(|tag| part(tag).collect::<Vec<_>>().join("\n"));
     let describe = |fault: String| {

@@ -7,5 +7,6 @@ mod documented;
 mod language;
 mod projects;
 mod properties;
+mod selection;
 #[path = "../support/mod.rs"]
 mod support;
