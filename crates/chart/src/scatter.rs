@@ -134,8 +134,15 @@ impl<'a> Scatter<'a> {
             let points = indices.map(|i| self.point(i)).collect();
             return Points { points, cells: None };
         }
-        let across = Cells::over(indices.clone().map(|i| self.x[i]), GRID.0 / self.shrink);
-        let up = Cells::over(indices.clone().map(|i| self.y[i]), GRID.1 / self.shrink);
+        let widen = |[low, high]: [f64; 2], v: f64| {
+            [if v < low { v } else { low }, if v > high { v } else { high }]
+        };
+        let empty = [f64::INFINITY, f64::NEG_INFINITY];
+        let (x_ends, y_ends) = indices
+            .clone()
+            .fold((empty, empty), |(x, y), i| (widen(x, self.x[i]), widen(y, self.y[i])));
+        let across = Cells::over(x_ends, GRID.0 / self.shrink);
+        let up = Cells::over(y_ends, GRID.1 / self.shrink);
         let mut plain = Tally::new(across.count * up.count);
         let mut flagged = Tally::new(across.count * up.count);
         let mut apart = Vec::new();

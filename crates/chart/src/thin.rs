@@ -30,7 +30,9 @@ impl Cells {
     }
 
     pub fn index(&self, value: f64) -> usize {
-        (((value / 2.0 - self.low / 2.0) / self.half_width) as usize).min(self.count - 1)
+        let place = (value / 2.0 - self.low / 2.0) / self.half_width;
+        // Signed, because WebAssembly engines convert to an unsigned integer much more slowly.
+        (place as i32).clamp(0, self.count as i32 - 1) as usize
     }
 
     /// The first cell's lower edge, and the width of each.

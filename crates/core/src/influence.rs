@@ -1,9 +1,9 @@
 //! How unusual each case is, and how much it moves the fit. With weights these follow R, on √w·e.
 
-use crate::double::Double;
-use crate::least_squares::Fit;
+use crate::least_squares::{Design, Fit};
 use crate::vector::sqrt;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// What the measures need to know of one case.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,15 +102,47 @@ impl Influence {
         finite((0..self.rank).fold(1.0 / (1.0 - case.leverage), |product, _| product * ratio))
     }
 
-    /// How far the case, with predictor values `row`, moves each coefficient.
-    pub fn dfbeta(&self, fit: &Fit, case: Case, row: &[Double]) -> Vec<Option<f64>> {
-        let pull = case.weight * case.residual / (1.0 - case.leverage);
-        fit.sensitivity(row, pull).into_iter().map(|change| change.and_then(finite)).collect()
+    /// How far each of a short span of the fitted rows moves each coefficient. A hundred rows
+    /// together cost far less than one at a time.
+    pub fn changes(
+        &self,
+        fit: &Fit,
+        design: &Design,
+        span: Range<usize>,
+        case: impl Fn(usize) -> Case,
+    ) -> Changes {
+        let each = |case: Case| {
+            let pull = case.weight * case.residual / (1.0 - case.leverage);
+            (pull, 1.0 / sqrt(self.variance_ratio(case).unwrap_or(f64::NAN)))
+        };
+        let (pulls, over_sigma): (Vec<f64>, Vec<f64>) = span.clone().map(case).map(each).unzip();
+        let columns =
+            fit.sensitivities(design, span.clone(), &pulls).into_iter().zip(&self.standard_errors);
+        let columns =
+            columns.map(|(column, se)| Some((column?, 1.0 / se.unwrap_or(f64::NAN)))).collect();
+        Changes { span, columns, over_sigma }
+    }
+}
+
+/// DFBETA and DFBETAS for the rows of `span`.
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    pub span: Range<usize>,
+    /// For each coefficient, its changes and the reciprocal of its standard error.
+    columns: Vec<Option<(Vec<f64>, f64)>>,
+    /// For each row, σ over σ without it.
+    over_sigma: Vec<f64>,
+}
+
+impl Changes {
+    pub fn dfbeta(&self, row: usize, coefficient: usize) -> Option<f64> {
+        finite(self.columns[coefficient].as_ref()?.0[row - self.span.start])
     }
 
-    /// One coefficient's [`dfbeta`](Self::dfbeta) in standard errors.
-    pub fn dfbetas(&self, case: Case, coefficient: usize, dfbeta: f64) -> Option<f64> {
-        finite(dfbeta / (self.standard_errors[coefficient]? * sqrt(self.variance_ratio(case)?)))
+    /// [`dfbeta`](Self::dfbeta) in standard errors.
+    pub fn dfbetas(&self, row: usize, coefficient: usize) -> Option<f64> {
+        let ((changes, over_se), at) = (self.columns[coefficient].as_ref()?, row - self.span.start);
+        finite(changes[at] * over_se * self.over_sigma[at])
     }
 }
 

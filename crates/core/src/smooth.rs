@@ -1,7 +1,7 @@
 //! A local linear smoother for charts, in time proportional to the number of points.
 
 use crate::summary::sorted;
-use crate::vector::unit_scale;
+use crate::vector::{range, unit_scale};
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -35,9 +35,10 @@ fn pool(x: &[f64], y: &[f64], x_scale: f64, y_scale: f64) -> Vec<Group> {
     let mut edges: Vec<f64> =
         sorted(&sample).into_iter().step_by(sample.len().div_ceil(GROUPS).max(1)).collect();
     edges.dedup();
+    let locate = locator(&edges);
     let mut groups = vec![Group::default(); edges.len() + 1];
     for (x, y) in x.iter().zip(y).filter(|(x, y)| x.is_finite() && y.is_finite()) {
-        let group = &mut groups[edges.partition_point(|edge| edge <= x)];
+        let group = &mut groups[locate(*x)];
         *group =
             Group { x: group.x + x * x_scale, y: group.y + y * y_scale, count: group.count + 1.0 };
     }
@@ -46,6 +47,21 @@ fn pool(x: &[f64], y: &[f64], x_scale: f64, y_scale: f64) -> Vec<Group> {
         .iter()
         .map(|&Group { x, y, count }| Group { x: x / count, y: y / count, count })
         .collect()
+}
+
+/// Counts the sorted `edges` that are not above a value. A table of equal cells narrows the binary
+/// search to next to nothing.
+fn locator(edges: &[f64]) -> impl Fn(f64) -> usize {
+    let cells = 16 * edges.len() as i32 + 1;
+    let (low, high) = range(edges);
+    let density = f64::from(cells) / (high - low);
+    let cell = move |value: f64| (((value - low) * density) as i32).clamp(0, cells - 1);
+    let starts: Vec<usize> =
+        (0..=cells).map(|at| edges.partition_point(|&edge| cell(edge) < at)).collect();
+    move |value| {
+        let (start, end) = (starts[cell(value) as usize], starts[cell(value) as usize + 1]);
+        start + edges[start..end].partition_point(|&edge| edge <= value)
+    }
 }
 
 fn local_line(groups: &[Group], at: usize, wanted: f64) -> f64 {

@@ -108,3 +108,18 @@ pub fn sqrt(value: f64) -> f64 {
     #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
     libm::sqrt(value)
 }
+
+/// Replaces each value with its [`sqrt`], two at a time in WebAssembly.
+pub fn sqrt_in_place(values: &mut [f64]) {
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    let values = {
+        use core::arch::wasm32::{f64x2, f64x2_extract_lane, f64x2_sqrt};
+        let (pairs, rest) = values.as_chunks_mut::<2>();
+        for pair in pairs {
+            let roots = f64x2_sqrt(f64x2(pair[0], pair[1]));
+            *pair = [f64x2_extract_lane::<0>(roots), f64x2_extract_lane::<1>(roots)];
+        }
+        rest
+    };
+    values.iter_mut().for_each(|value| *value = sqrt(*value));
+}

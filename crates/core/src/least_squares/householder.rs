@@ -9,7 +9,7 @@ use core::ops::{Add, Div, Mul, Range, Sub};
 /// Small enough that a dozen columns stay in the first-level cache.
 const BLOCK_ROWS: usize = 256;
 /// Reflections applied together, so that a later column is read and written once for all of them.
-const PANEL: usize = 4;
+pub(super) const PANEL: usize = 4;
 /// Columns are scaled to about 1; a smaller sum of squares is rounding left by earlier columns.
 const NEGLIGIBLE: f64 = 1e-250;
 
@@ -190,7 +190,7 @@ fn apply_panel<T: Real>(
 
 // This loop and the next measured faster in WebAssembly as functions of their own.
 #[inline(never)]
-fn subtract_panel<T: Real>(
+pub(super) fn subtract_panel<T: Real>(
     panel: [&[T]; PANEL],
     factors: [[T; PANEL]; 2],
     left: &mut [T],

@@ -21,6 +21,7 @@ mod design;
 mod factor;
 mod fit;
 mod householder;
+mod leverage;
 mod rows;
 mod solve;
 

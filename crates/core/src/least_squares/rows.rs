@@ -12,9 +12,6 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// Above this variance inflation, leverages in plain doubles would have fewer than 12 digits.
-const PLAIN_INFLATION: f64 = 1e7;
-
 /// The model at one row of predictor values.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Prediction {
@@ -26,9 +23,6 @@ pub struct Prediction {
 }
 
 impl Fit {
-    /// A leverage this close to 1 is 1.
-    pub const LEVERAGE_ROUNDING: f64 = 1e-11;
-
     /// y − ŷ, unweighted.
     pub fn residuals(&self, design: &Design) -> Vec<f64> {
         self.combine(design, true)
@@ -73,7 +67,7 @@ impl Fit {
         out
     }
 
-    fn load<T: Real>(
+    pub(super) fn load<T: Real>(
         &self,
         design: &Design,
         coefficient: usize,
@@ -123,87 +117,8 @@ impl Fit {
         }
     }
 
-    /// xᵀ(XᵀWX)⁻¹x for each row: the variance of its fitted value over σ². Times the weight of
-    /// one case it is that case's leverage.
-    pub fn variance_factors(&self, design: &Design) -> Vec<f64> {
-        let scale = self.factor.weight_scale;
-        let mut factors = vec![0.0; design.rows()];
-        self.for_each_orthonormal_block(design, |span, block| {
-            for column in block {
-                factors[span.clone()]
-                    .iter_mut()
-                    .zip(&*column)
-                    .for_each(|(sum, z)| *sum += (z * scale) * (z * scale));
-            }
-        });
-        factors
-    }
-
-    /// The diagonal of the hat matrix. `frequencies` are the part of the weights that repeats rows,
-    /// and the leverage is that of one repeat.
-    pub fn leverages(&self, design: &Design, frequencies: Option<&[f64]>) -> Vec<f64> {
-        let mut leverages = self.variance_factors(design);
-        for (row, leverage) in leverages.iter_mut().enumerate() {
-            let value =
-                *leverage * design.weight(row) / frequencies.map_or(1.0, |counts| counts[row]);
-            *leverage = if value > 1.0 - Self::LEVERAGE_ROUNDING { 1.0 } else { value };
-        }
-        leverages
-    }
-
-    /// The Q of √w·X = Q·R, by columns.
-    pub(crate) fn orthonormal_columns(&self, design: &Design) -> Vec<Vec<f64>> {
-        let mut columns = vec![Vec::new(); self.rank()];
-        self.for_each_orthonormal_block(design, |span, block| {
-            for (column, part) in columns.iter_mut().zip(block) {
-                let roots =
-                    span.clone().map(|row| crate::vector::sqrt(self.scaled_weight(design, row)));
-                column.extend(part.iter().zip(roots).map(|(z, root)| z * root));
-            }
-        });
-        columns
-    }
-
     pub(super) fn scaled_weight(&self, design: &Design, row: usize) -> f64 {
         design.weight(row) * self.factor.weight_scale * self.factor.weight_scale
-    }
-
-    /// Visits X·R⁻¹ by blocks of rows, each given by columns.
-    pub(super) fn for_each_orthonormal_block(
-        &self,
-        design: &Design,
-        mut visit: impl FnMut(Range<usize>, &mut [Vec<f64>]),
-    ) {
-        if self.solution.inflation.iter().any(|&factor| factor > PLAIN_INFLATION) {
-            self.orthonormal_blocks_in::<Double>(design, &mut visit);
-        } else {
-            self.orthonormal_blocks_in::<f64>(design, &mut visit);
-        }
-    }
-
-    fn orthonormal_blocks_in<T: Real>(
-        &self,
-        design: &Design,
-        visit: &mut impl FnMut(Range<usize>, &mut [Vec<f64>]),
-    ) {
-        let mut block: Vec<Vec<T>> = vec![Vec::new(); self.rank()];
-        let mut out: Vec<Vec<f64>> = vec![Vec::new(); self.rank()];
-        let mut sum: Vec<T> = Vec::new();
-        for span in blocks(design.rows()) {
-            for (&j, column) in self.solution.kept.iter().zip(&mut block) {
-                self.load(design, j, span.clone(), column);
-            }
-            for (inverse, out) in self.solution.inverse.iter().zip(&mut out) {
-                sum.clear();
-                sum.resize(span.len(), T::from(0.0));
-                for (&entry, column) in inverse.iter().zip(&block) {
-                    subtract_multiple(&mut sum, T::narrow(-entry), column);
-                }
-                out.clear();
-                out.extend(sum.iter().map(|value| value.widen().high));
-            }
-            visit(span, &mut out);
-        }
     }
 
     /// A row of predictor values in the factor's units, for every coefficient.
@@ -249,15 +164,5 @@ impl Fit {
             unit_se: norm(&self.orthonormal_row(&kept)) * self.factor.weight_scale,
             estimable,
         }
-    }
-
-    /// (XᵀWX)⁻¹x·`pull`: how far the coefficients move when `pull` is added to w·y in this row.
-    pub fn sensitivity<V: Copy + Into<Double>>(&self, row: &[V], pull: f64) -> Vec<Option<f64>> {
-        let z = self.orthonormal_row(&self.kept_part(&self.scaled_row(row)));
-        let pull = pull * self.factor.weight_scale * self.factor.weight_scale;
-        let rows = self.solution.kept.iter().zip(&self.root_rows);
-        self.by_coefficient(
-            rows.map(|(&j, root)| dot(root, &z) * (pull * self.solution.units[j].scale)),
-        )
     }
 }

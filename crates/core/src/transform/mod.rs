@@ -4,7 +4,7 @@ mod search;
 
 pub use search::{Candidate, Search};
 
-use crate::vector::{accurate_sum, sqrt};
+use crate::vector::{accurate_sum, sqrt_in_place};
 use alloc::vec::Vec;
 use libm::{exp, log, pow};
 
@@ -43,16 +43,20 @@ impl Transform {
     }
 
     fn apply_in_place(&self, values: &mut [f64]) {
-        let shift = self.shift;
-        match self.power {
-            -1.0 => replace(values, |v| 1.0 / (v + shift)),
-            -0.5 => replace(values, |v| 1.0 / sqrt(v + shift)),
-            -0.25 => replace(values, |v| 1.0 / sqrt(sqrt(v + shift))),
-            0.0 => replace(values, |v| log(v + shift)),
-            0.25 => replace(values, |v| sqrt(sqrt(v + shift))),
-            0.5 => replace(values, |v| sqrt(v + shift)),
-            1.0 => replace(values, |v| v + shift),
-            power => replace(values, |v| pow(v + shift, power)),
+        let Self { power, shift } = *self;
+        let roots = match power.abs() {
+            0.0 => return replace(values, |v| log(v + shift)),
+            1.0 => 0,
+            0.5 => 1,
+            0.25 => 2,
+            _ => return replace(values, |v| pow(v + shift, power)),
+        };
+        if shift != 0.0 {
+            replace(values, |v| v + shift);
+        }
+        (0..roots).for_each(|_| sqrt_in_place(values));
+        if power < 0.0 {
+            replace(values, |v| 1.0 / v);
         }
     }
 

@@ -69,7 +69,10 @@ impl Search {
             }
         };
         let mut candidates = Vec::new();
-        let mut log_sum: Option<(f64, f64)> = None;
+        // The logarithm's rung has already summed ln y, if its mean was weighted as the cases count.
+        let counts_cases = design.intercept && design.weights == frequencies;
+        let logarithm = y.rungs.iter().find(|rung| counts_cases && rung.transform.power == 0.0);
+        let mut log_sum = logarithm.map(|rung| (rung.transform.shift, n * rung.mean / rung.scale));
         for (y, products) in y.rungs.iter().zip(products.chunks(x_powers.len())) {
             let shift = y.transform.shift;
             let jacobian = y.transform.log_jacobian_from(n, || {

@@ -115,15 +115,15 @@ fn fits_and_influence() {
                 fit.clustered(&design, &residuals, &clusters, 8).unwrap().standard_errors(),
             );
             let influence = Influence::new(&fit);
+            let case = |row: usize| Case {
+                residual: residuals[row],
+                leverage: leverages[row],
+                weight: design.weight(row),
+            };
             let each = |measure: &dyn Fn(Case, usize) -> Option<f64>| -> Vec<Option<f64>> {
-                let case = |row: usize| Case {
-                    residual: residuals[row],
-                    leverage: leverages[row],
-                    weight: design.weight(row),
-                };
                 (0..y.len()).map(|row| measure(case(row), row)).collect()
             };
-            let dfbeta = |case, row, j: usize| influence.dfbeta(&fit, case, &design.row(row))[j];
+            let changes = influence.changes(&fit, &design, 0..y.len(), case);
             check("residual", each(&|case, _| Some(case.residual)));
             check("leverage", each(&|case, _| Some(case.leverage)));
             check("studentized", each(&|case, _| influence.studentized(case)));
@@ -131,8 +131,8 @@ fn fits_and_influence() {
             check("cook", each(&|case, _| influence.cook(case)));
             check("dffits", each(&|case, _| influence.dffits(case)));
             check("covratio", each(&|case, _| influence.covratio(case)));
-            check("dfbeta", each(&|case, row| dfbeta(case, row, 1)));
-            check("dfbetas", each(&|case, row| influence.dfbetas(case, 0, dfbeta(case, row, 0)?)));
+            check("dfbeta", each(&|_, row| changes.dfbeta(row, 1)));
+            check("dfbetas", each(&|_, row| changes.dfbetas(row, 0)));
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use residua_core::summary::total_weight;
+use residua_core::vector::accurate_sum;
 use residua_data::Column;
 use residua_report::{Note, quote_name};
 
@@ -101,6 +102,13 @@ impl Weights {
 
     pub fn frequencies(&self) -> Option<&[f64]> {
         self.frequencies.as_deref().map(Vec::as_slice)
+    }
+
+    /// Σ ln w over the cases, for the precision weights.
+    pub fn log_sum(&self) -> f64 {
+        self.precision
+            .as_ref()
+            .map_or(0.0, |weights| accurate_sum(weights, self.frequencies(), libm::log).high)
     }
 
     /// The weight of one case of a row.

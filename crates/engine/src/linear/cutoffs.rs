@@ -33,14 +33,15 @@ impl Cutoff {
         name: impl Fn(usize) -> String,
     ) -> Self {
         let mut past: Vec<(usize, f64)> = sizes.filter(|(_, size)| *size > limit).collect();
-        past.sort_by(|a, b| b.1.total_cmp(&a.1));
-        Self {
-            key,
-            rule,
-            limit,
-            count: past.len(),
-            named: past.iter().take(MOST_NAMED).map(|(at, _)| name(*at)).collect(),
+        let count = past.len();
+        let worst_first =
+            |a: &(usize, f64), b: &(usize, f64)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+        if count > MOST_NAMED {
+            past.select_nth_unstable_by(MOST_NAMED, worst_first);
+            past.truncate(MOST_NAMED);
         }
+        past.sort_unstable_by(worst_first);
+        Self { key, rule, limit, count, named: past.iter().map(|(at, _)| name(*at)).collect() }
     }
 }
 

@@ -38,6 +38,8 @@ pub struct Estimates {
     pub errors: Errors,
     /// The coverage of intervals, as a fraction.
     pub level: f64,
+    /// Σ ln w over the cases, which the likelihood of a weighted fit includes.
+    pub log_weights: f64,
 }
 
 impl Estimates {
@@ -51,6 +53,7 @@ impl Estimates {
             covariance,
             errors: Errors::Classical,
             level,
+            log_weights: 0.0,
         }
     }
 

@@ -1,9 +1,9 @@
 //! Every per-case measure of a linear model, for one case at a time.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, Ref, RefCell};
 use std::rc::Rc;
 
-use residua_core::influence::{Case, Influence};
+use residua_core::influence::{Case, Changes, Influence};
 use residua_core::summary::Summary;
 use residua_core::transform::Transform;
 
@@ -74,6 +74,8 @@ pub struct Measures {
     influence: Influence,
     /// The mean and standard deviation of the fitted values.
     fitted_spread: OnceCell<(f64, f64)>,
+    /// Those of the rows around the one last asked about.
+    changes: RefCell<Changes>,
     is_prediction_interval: bool,
 }
 
@@ -83,46 +85,60 @@ impl Measures {
             model: model.clone(),
             influence: Influence::new(&model.estimates.fit),
             fitted_spread: OnceCell::new(),
+            changes: RefCell::default(),
             is_prediction_interval: model.command.choice(&crate::fields::INTERVALS) == "P",
         }
     }
 
-    /// The measures of the sample's `index`th row, which share the work that they have in common.
+    /// The measures of the sample's `index`th row.
     pub fn fitted(&self, index: usize) -> impl Fn(Measure) -> Option<f64> + '_ {
-        let changes = OnceCell::new();
-        move |measure| self.of_fitted(index, measure, &changes)
+        move |measure| self.of_fitted(index, measure)
     }
 
     /// How far the sample's `index`th row moves the coefficient that it moves most, in standard errors.
     pub fn largest_dfbetas(&self, index: usize) -> Option<f64> {
-        let of_case = self.fitted(index);
-        (0..self.model.estimates.values.len())
-            .filter_map(|at| of_case(Measure::Dfbetas(at)))
-            .map(f64::abs)
-            .reduce(f64::max)
+        let changes = self.changes(index)?;
+        let sizes =
+            (0..self.model.estimates.values.len()).filter_map(|at| changes.dfbetas(index, at));
+        sizes.map(f64::abs).reduce(|most, size| if size > most { size } else { most })
     }
 
-    fn of_fitted(
-        &self,
-        index: usize,
-        measure: Measure,
-        changes: &OnceCell<Vec<Option<f64>>>,
-    ) -> Option<f64> {
+    fn case(&self, index: usize) -> Case {
+        let model = &self.model;
+        Case {
+            residual: model.residuals().raw[index],
+            leverage: model.leverages()[index],
+            weight: model.frame.weights.of_case(index),
+        }
+    }
+
+    /// `None` for a robust fit.
+    fn changes(&self, index: usize) -> Option<Ref<'_, Changes>> {
+        let model = self.model.robust.is_none().then_some(&self.model)?;
+        if !self.changes.borrow().span.contains(&index) {
+            // Fewer rows for a wide model, so that jumping about a sorted table stays quick.
+            let rows = (1_000_000 / model.estimates.values.len().pow(2)).clamp(1, 256);
+            let span = index - index % rows..model.y.len().min(index - index % rows + rows);
+            self.changes.replace(self.influence.changes(
+                &model.estimates.fit,
+                &model.design(),
+                span,
+                |row| self.case(row),
+            ));
+        }
+        Some(self.changes.borrow())
+    }
+
+    fn of_fitted(&self, index: usize, measure: Measure) -> Option<f64> {
         let (model, influence) = (&*self.model, &self.influence);
         let (residuals, weights) = (model.residuals(), &model.frame.weights);
         let (residual, weight) = (residuals.raw[index], weights.of_case(index));
-        let case = || Case { residual, leverage: model.leverages()[index], weight };
+        let case = || self.case(index);
         // The formulas for leaving a case out hold for least squares only.
         let ordinary = || model.robust.is_none().then(case);
         let left_out_residual = || {
             let case = ordinary().filter(|case| influence.dffit(*case).is_some())?;
             Some(residual / (1.0 - case.leverage))
-        };
-        let dfbeta = |at: usize| {
-            let case = ordinary()?;
-            changes.get_or_init(|| {
-                influence.dfbeta(&model.estimates.fit, case, &model.frame.matrix.row(index))
-            })[at]
         };
         match measure {
             Measure::Observed => Some(model.observed(index)),
@@ -151,8 +167,8 @@ impl Measures {
             Measure::DeletedResidual => left_out_residual(),
             Measure::AdjustedPredicted => Some(model.y[index] - left_out_residual()?),
             Measure::Covratio => influence.covratio(ordinary()?),
-            Measure::Dfbeta(at) => dfbeta(at),
-            Measure::Dfbetas(at) => influence.dfbetas(ordinary()?, at, dfbeta(at)?),
+            Measure::Dfbeta(at) => self.changes(index)?.dfbeta(index, at),
+            Measure::Dfbetas(at) => self.changes(index)?.dfbetas(index, at),
             _ => {
                 let se = || match model.error_scale() {
                     Some(sigma) => sigma * (case().leverage / weight).sqrt(),

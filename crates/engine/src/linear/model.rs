@@ -146,6 +146,7 @@ impl Linear {
         let level = context.command.number(&fields::LEVEL) / 100.0;
         let mut estimates =
             Estimates::classical(fit, frame.schema.clone(), &frame.response.name, level);
+        estimates.log_weights = frame.weights.log_sum();
         choose_errors(context, &frame, &design, robust.as_ref(), &mut estimates)?;
         Ok(Self {
             command: context.command.clone(),

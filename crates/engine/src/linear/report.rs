@@ -157,12 +157,26 @@ pub fn add_fit(
     estimates: &Rc<Estimates>,
     entries: impl Fn() -> Vec<Entry> + 'static,
 ) {
-    output
-        .section("fit", "Fit and analysis of variance", shown(command, &STATISTICS))
-        .table(move || Ok(tables::fit(entries())))
-        .blocks(lazily(estimates, |e| {
-            Ok(tables::anova(e).map(Block::Table).into_iter().collect())
-        }));
+    // PRESS needs every leverage, which for a large model costs as much as the fit did.
+    const QUICK_WORK: f64 = 5e6;
+    let (fit, visibility) = (&estimates.fit, shown(command, &STATISTICS));
+    let is_slow = fit.observations() * (fit.rank() as f64 + 2.0).powi(2) > QUICK_WORK;
+    let anova = lazily(estimates, |e| Ok(tables::anova(e).map(Block::Table).into_iter().collect()));
+    let title = "Fit and analysis of variance";
+    let parts = if is_slow && visibility.is_unfolded() {
+        output
+            .section("quick_fit", title, Visibility::PageOnly)
+            .table(lazily(estimates, |e| Ok(tables::fit(tables::fit_entries(e)))))
+            .blocks(anova.clone());
+        output.section(
+            "fit",
+            "Fit, with PRESS and the other statistics of the cases",
+            Visibility::Folded,
+        )
+    } else {
+        output.section("fit", title, visibility)
+    };
+    parts.table(move || Ok(tables::fit(entries()))).blocks(anova);
 }
 
 fn add_effects(output: &mut Output, model: &Rc<Linear>) {

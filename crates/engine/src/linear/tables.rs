@@ -42,7 +42,7 @@ pub fn fit_entries(estimates: &Estimates) -> Vec<Entry> {
         entry("df_resid", fit.df_residual()),
         entry("sse", squares.map(|fit| fit.sse())),
     ];
-    entries.extend(criteria(estimates, 0.0));
+    entries.extend(criteria(estimates));
     entries
         .push((heading("determinant").hidden_if(fit.df_model() < 2.0), fit.determinant().into()));
     entries
@@ -62,12 +62,12 @@ pub fn sigma_heading(estimates: &Estimates) -> Heading {
     }
 }
 
-/// AIC and BIC, which count the error variance as a parameter. `weight_term` is ½·Σ ln w.
-fn criteria(estimates: &Estimates, weight_term: f64) -> [Entry; 2] {
+/// AIC and BIC, which count the error variance as a parameter.
+fn criteria(estimates: &Estimates) -> [Entry; 2] {
     let misfit = estimates
         .least_squares()
         .and_then(|fit| fit.log_likelihood())
-        .map(|l| -2.0 * (l + weight_term));
+        .map(|l| -2.0 * (l + estimates.log_weights / 2.0));
     let parameters = (estimates.fit.rank() + 1) as f64;
     let charged = |charge: f64| misfit.map(|misfit| misfit + charge * parameters);
     [entry("aic", charged(2.0)), entry("bic", charged(libm::log(estimates.fit.observations())))]
@@ -78,16 +78,6 @@ pub fn case_entries(model: &Linear) -> Vec<Entry> {
     let (weights, residuals) = (&model.frame.weights, model.residuals());
     let mut entries = fit_entries(&model.estimates);
     entries.insert(1, entry("n_missing", model.frame.sample.missing()));
-    if let Some(precision) = &weights.precision {
-        let term: f64 = precision
-            .iter()
-            .enumerate()
-            .map(|(index, w)| weights.frequency(index) * libm::log(*w))
-            .sum();
-        criteria(&model.estimates, term / 2.0)
-            .into_iter()
-            .for_each(|criterion| replace(&mut entries, criterion));
-    }
     entries.extend(error_measures(model));
     entries
         .extend([entry("press", press(model)), entry("durbin_watson", residuals.durbin_watson())]);

@@ -115,6 +115,11 @@ impl Candidates {
         terms
     }
 
+    /// Σ ln w over the cases, which the likelihood of a weighted fit includes.
+    pub fn log_weights(&self) -> f64 {
+        self.frame.as_ref().map_or(0.0, |frame| frame.weights.log_sum())
+    }
+
     pub fn label(&self, term: usize) -> String {
         self.schema.terms[term].term.label()
     }
@@ -130,7 +135,9 @@ impl Candidates {
             .subset(&self.schema.predictors_of(terms))
             .map_err(|error| self.explain(error))?;
         let level = self.command.number(&LEVEL) / 100.0;
-        Ok(Estimates::classical(fit, self.schema.select(terms), &self.response().label(), level))
+        let estimates =
+            Estimates::classical(fit, self.schema.select(terms), &self.response().label(), level);
+        Ok(Estimates { log_weights: self.log_weights(), ..estimates })
     }
 
     /// The model of some of the terms, as the command's options ask; `None` without cases.

@@ -79,7 +79,6 @@ pub struct Ranking {
     best: usize,
     largest: usize,
     intercept: bool,
-    /// Σ ln w over the cases, which the likelihood of a weighted fit includes.
     log_weights: f64,
 }
 
@@ -93,17 +92,6 @@ impl Ranking {
                 terms.len()
             )));
         }
-        let weights = candidates.frame().map(|frame| &frame.weights);
-        let log_weights = weights.and_then(|weights| {
-            Some(
-                residua_core::vector::accurate_sum(
-                    weights.precision.as_ref()?,
-                    weights.frequencies(),
-                    log,
-                )
-                .high,
-            )
-        });
         let is_chosen = |criterion: &Criterion| {
             criterion.key().eq_ignore_ascii_case(command.choice(&CRITERION))
         };
@@ -112,7 +100,7 @@ impl Ranking {
             best: command.number(&BEST) as usize,
             largest: command.optional_number(&LARGEST).map_or(terms.len(), |size| size as usize),
             intercept: candidates.schema.intercept,
-            log_weights: log_weights.unwrap_or(0.0),
+            log_weights: candidates.log_weights(),
             terms,
         })
     }

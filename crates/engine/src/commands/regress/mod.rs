@@ -121,18 +121,21 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         } else {
             Visibility::OnRequest
         };
-        output
-            .section(
-                "transformations",
-                "Transformations",
-                if searched.is_some() { Visibility::Open } else { unasked },
-            )
-            .table(move || {
-                Ok(searched
-                    .clone()
-                    .unwrap_or_else(|| Grid::whole(&plain))
-                    .table((x_scale, y_scale)))
-            });
+        let mut shown =
+            ("Transformations", if searched.is_some() { Visibility::Open } else { unasked });
+        // R² on the original scale takes twice as long as the search itself.
+        if let Some(grid) = searched.clone().filter(|_| plain.sample.len() > QUICK_ROWS) {
+            output
+                .section("quick_transformations", shown.0, Visibility::PageOnly)
+                .table(move || Ok(grid.table((x_scale, y_scale), false)));
+            shown = ("Transformations, with R² on the original scale", Visibility::Folded);
+        }
+        output.section("transformations", shown.0, shown.1).table(move || {
+            Ok(searched
+                .clone()
+                .unwrap_or_else(|| Grid::whole(&plain))
+                .table((x_scale, y_scale), true))
+        });
     }
     report::add_coefficients(&mut output, command, &model.estimates);
     let own = model.clone();

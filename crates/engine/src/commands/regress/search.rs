@@ -93,14 +93,19 @@ impl Grid {
     }
 
     /// `current` are the transformations of x and y that the report describes.
-    pub fn table(&self, current: (Transform, Transform)) -> Table {
-        let original = self.search.original_r2(&self.frame.design(&self.frame.response.values));
+    pub fn table(&self, current: (Transform, Transform), with_original: bool) -> Table {
+        let design = self.frame.design(&self.frame.response.values);
+        let original = with_original.then(|| self.search.original_r2(&design));
         let (across, candidates, best) =
             (self.x_powers.len(), &self.search.candidates, self.best_index());
         let row = |(index, candidate): (usize, &Candidate)| {
             Row::new(
                 codes(candidate).join(","),
-                cells![candidate.r2, original[index], candidate.log_likelihood],
+                cells![
+                    candidate.r2,
+                    original.as_ref().and_then(|r2| r2[index]),
+                    candidate.log_likelihood
+                ],
             )
             .labelled(self.name(candidate))
             .at(index / across, index % across)
@@ -129,7 +134,8 @@ impl Grid {
             Heading {
                 help: "1 − SSE/SST of the predictions in y's own units.".into(),
                 ..Heading::new("r2_original", "R², original scale", Format::Ratio)
-            },
+            }
+            .hidden_if(!with_original),
             heading("loglik"),
         ];
         Table::new("transformations", "Transformations", "", headings)
