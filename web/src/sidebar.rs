@@ -96,7 +96,7 @@ pub fn captions(command: &Command) -> (String, String) {
         bare.put(field, None);
     }
     match bare.to_string().split_once(' ') {
-        Some((_, subject)) => (subject.replace(" WITH ", " ~ "), kind),
+        Some((_, subject)) => (subject.replace(" WITH ", " ~ ").replace('`', ""), kind),
         None => (kind, String::new()),
     }
 }

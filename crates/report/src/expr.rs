@@ -233,7 +233,12 @@ impl Expr {
         let pretty = matches!(style, Style::Pretty(_));
         let operand = |expr: &Self, least: u8| {
             let text = expr.write(style);
-            if expr.precedence() < least { format!("({text})") } else { text }
+            // Without brackets, the square of `length (m)` would read as a square of its last word.
+            let is_phrase = pretty
+                && least == Self::ATOM
+                && matches!(expr, Self::Name(_))
+                && text.contains(' ');
+            if expr.precedence() < least || is_phrase { format!("({text})") } else { text }
         };
         match self {
             Self::Number(value) => match style {
