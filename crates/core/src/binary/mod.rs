@@ -99,11 +99,11 @@ fn deviance(design: &Design, link: Link, eta: &[f64]) -> f64 {
 /// Newton's method. The design's y holds both 0 and 1, and its weights are frequencies.
 pub fn fit(design: &Design, link: Link, progress: Progress) -> Result<Fit, Failure> {
     let mut eta = vec![0.0; design.rows()];
-    let mut current = 2.0 * design.observations * log(2.0);
+    let mut working = Working::at(design, link, &eta, false);
     let (mut rank, mut suspected) = (None, None);
     for iteration in 1..=MOST_ITERATIONS {
         progress(1.0 - libm::pow(0.75, iteration as f64));
-        let (linear, mut next) = weighted_step(design, link, &eta, false)?;
+        let (linear, mut next) = working.solve(design)?;
         if *rank.get_or_insert(linear.rank()) != linear.rank() {
             break;
         }
@@ -111,7 +111,7 @@ pub fn fit(design: &Design, link: Link, progress: Progress) -> Result<Fit, Failu
         if step.longest <= 1e-7 {
             let (linear, eta) = match link {
                 Link::Logit => (linear, next),
-                Link::Probit => weighted_step(design, link, &next, true)?,
+                Link::Probit => Working::at(design, link, &next, true).solve(design)?,
             };
             let (deviance, null_deviance) = (deviance(design, link, &eta), null_deviance(design));
             return Ok(Fit { link, linear, eta, deviance, null_deviance, iterations: iteration });
@@ -126,14 +126,17 @@ pub fn fit(design: &Design, link: Link, progress: Progress) -> Result<Fit, Failu
                 break;
             }
         }
-        // A short step cannot overshoot, which saves most evaluations of the deviance.
-        for _ in 0..if step.longest > 0.1 { 30 } else { 0 } {
-            let reached = deviance(design, link, &next);
-            if reached <= current * (1.0 + 1e-10) {
-                current = reached;
-                break;
+        working = Working::at(design, link, &next, false);
+        // The likelihood is concave, so it has risen if it is still rising at the end of the step.
+        if step.longest > 0.1 && working.rise_from(&eta, &next) < 0.0 {
+            let ceiling = deviance(design, link, &eta) * (1.0 + 1e-10);
+            for _ in 0..30 {
+                if deviance(design, link, &next) <= ceiling {
+                    break;
+                }
+                next.iter_mut().zip(&eta).for_each(|(next, eta)| *next = 0.5 * (*next + eta));
+                working = Working::at(design, link, &next, false);
             }
-            next.iter_mut().zip(&eta).for_each(|(next, eta)| *next = 0.5 * (*next + eta));
         }
         eta = next;
     }
@@ -152,36 +155,52 @@ impl Step {
     fn between(y: &[f64], from: &[f64], to: &[f64]) -> Self {
         let mut step = Self { longest: 0.0, furthest_back: 0.0 };
         for ((&y, from), to) in y.iter().zip(from).zip(to) {
-            let gain = sign(y) * (to - from) / (from.abs() / 30.0).max(1.0);
-            step.longest = step.longest.max(gain.abs());
-            step.furthest_back = step.furthest_back.max(-gain);
+            let gain = sign(y) * (to - from);
+            let gain = if from.abs() > 30.0 { gain * 30.0 / from.abs() } else { gain };
+            if gain.abs() > step.longest {
+                step.longest = gain.abs();
+            }
+            if -gain > step.furthest_back {
+                step.furthest_back = -gain;
+            }
         }
         step
     }
 }
 
 /// The weighted regression whose fitted values are the next linear predictor.
-fn weighted_step(
-    design: &Design,
-    link: Link,
-    eta: &[f64],
-    expected_information: bool,
-) -> Result<(least_squares::Fit, Vec<f64>), Failure> {
-    let (working, weights): (Vec<f64>, Vec<f64>) = (0..eta.len())
-        .map(|i| {
+struct Working {
+    y: Vec<f64>,
+    weights: Vec<f64>,
+}
+
+impl Working {
+    fn at(design: &Design, link: Link, eta: &[f64], expected_information: bool) -> Self {
+        let row = |i: usize| {
             let sign = sign(design.y[i]);
             let (slope, curvature) = link.slope_and_curvature(sign * eta[i]);
             let weight = if expected_information { link.information(eta[i]) } else { curvature };
             // The floor keeps a hopelessly misfitted row's working value in range; its pull,
             // weight × change, is the same.
-            let weight = weight.max(1e-9 * slope).max(1e-200);
+            let floor = 1e-9 * slope + 1e-200;
+            let weight = if weight > floor { weight } else { floor };
             (eta[i] + sign * slope / weight, weight * design.weight(i))
-        })
-        .unzip();
-    let weighted = design.with_y(&working).weighted(Some(&weights));
-    let fit = weighted.fit_quickly().map_err(Failure::Fit)?;
-    let next = fit.fitted(&weighted);
-    Ok((fit, next))
+        };
+        let (y, weights) = (0..eta.len()).map(row).unzip();
+        Self { y, weights }
+    }
+
+    fn solve(&self, design: &Design) -> Result<(least_squares::Fit, Vec<f64>), Failure> {
+        let weighted = design.with_y(&self.y).weighted(Some(&self.weights));
+        let fit = weighted.fit_quickly().map_err(Failure::Fit)?;
+        let next = fit.fitted(&weighted);
+        Ok((fit, next))
+    }
+
+    /// The slope of the log-likelihood at this regression's `eta`, along the step that led to it.
+    fn rise_from(&self, before: &[f64], eta: &[f64]) -> f64 {
+        (0..eta.len()).map(|i| self.weights[i] * (self.y[i] - eta[i]) * (eta[i] - before[i])).sum()
+    }
 }
 
 /// The deviance with only the intercept, or without one at a probability of a half.

@@ -2,6 +2,7 @@
 
 use alloc::{vec, vec::Vec};
 
+use super::LONG_TABLE;
 use super::objective::{Objective, Point};
 use crate::formula::{Formula, Function};
 use crate::vector::norm;
@@ -9,6 +10,8 @@ use crate::vector::norm;
 #[derive(Clone, Copy)]
 pub struct Effort {
     iterations: usize,
+    /// How many iterations in a row may fail to halve the distance to the minimum.
+    patience: usize,
     /// How near the minimum to stop, in standard errors.
     tolerance: f64,
     /// Solve for the linear parameters exactly at every trial (Kaufman's variable projection).
@@ -18,10 +21,21 @@ pub struct Effort {
 
 impl Effort {
     /// Enough to compare one minimum with another.
-    pub const ROUGH: Self = Self { iterations: 40, tolerance: 1e-3, projected: true };
+    pub const ROUGH: Self = Self { iterations: 40, patience: 40, tolerance: 1e-3, projected: true };
 
+    /// Passes over a long table are dear, and there the closing step gains several more digits.
     pub fn exact(rows: usize) -> Self {
-        Self { iterations: (1_000_000 / rows).clamp(40, 1000), tolerance: 1e-8, projected: false }
+        let tolerance = if rows > LONG_TABLE { 1e-3 } else { 1e-8 };
+        Self {
+            iterations: (4_000_000 / rows).clamp(60, 1000),
+            patience: usize::MAX,
+            tolerance,
+            projected: false,
+        }
+    }
+
+    pub fn impatient(self) -> Self {
+        Self { patience: 8, ..self }
     }
 
     pub fn projected(self) -> Self {
@@ -74,15 +88,26 @@ pub fn descend(objective: &Objective, start: &[f64], effort: Effort) -> Option<D
     let mut at = visit(start.to_vec(), f64::INFINITY)?;
     let mut distance = offset(objective, &at);
     let mut scales = vec![0.0_f64; at.norms.len()];
-    let (mut damping, mut iterations) = (1e-2_f64, 0);
+    let (mut damping, mut iterations) = (1e-3_f64, 0);
+    let mut last_halved = (0, distance);
     let converged = 'descent: loop {
         let (scatter, rounding) = (libm::sqrt(at.sse / residual_df), rounding(objective, &at));
         if distance <= effort.tolerance * scatter {
+            // The closing Gauss-Newton step needs no pass over the rows.
+            let held = objective.held_by_bounds(&at);
+            let (values, _) = objective.step(&at, &vec![0.0; scales.len()], &held);
+            let is_short = |(new, old): (&f64, &f64)| (new - old).abs() <= 1e-3 * old.abs();
+            if values.iter().zip(&at.values).all(is_short) {
+                at.values = values;
+            }
             break true;
         }
         // Rounding can stop the descent short of the tolerance, yet near enough.
         let near_enough = distance <= 1e-4 * scatter + 16.0 * rounding;
-        if iterations == effort.iterations {
+        if distance <= 0.5 * last_halved.1 {
+            last_halved = (iterations, distance);
+        }
+        if iterations == effort.iterations || iterations - last_halved.0 >= effort.patience {
             break near_enough;
         }
         iterations += 1;

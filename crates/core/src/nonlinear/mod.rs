@@ -18,8 +18,8 @@ use descent::{Descent, Effort, descend};
 use objective::Objective;
 use search::Depth;
 
-/// Up to this many rows, a fit from given starting values is also compared with a search's.
-const SECOND_OPINION_ROWS: usize = 10_000;
+/// Above this many rows, passes over the data are rationed.
+const LONG_TABLE: usize = 10_000;
 
 /// What is known about a parameter before the fit. Equal bounds hold it fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -144,11 +144,12 @@ impl Fit {
 /// Fits from the given starting values, and searches for those that are missing or lead nowhere.
 pub fn fit(problem: &Problem, progress: Progress) -> Result<Fit, Failure> {
     let objective = Objective::new(problem)?;
-    let searched = |depth| best_of(&objective, search::candidates(&objective, depth, progress));
+    let effort = Effort::exact(objective.rows());
+    let searched =
+        |depth| best_of(&objective, search::candidates(&objective, depth, progress), effort);
     let Some(start) = objective.given_start() else {
         return searched(Depth::UntilConfirmed);
     };
-    let effort = Effort::exact(objective.rows());
     let from_start = |effort| {
         let mut end = descend(&objective, &start, effort)?;
         if let Some(flipped) = search::with_usual_signs(&objective, &end.at) {
@@ -160,7 +161,7 @@ pub fn fit(problem: &Problem, progress: Progress) -> Result<Fit, Failure> {
         return searched(Depth::Full).map(|fit| Fit { route: Route::Retried, ..fit });
     };
     let flat = given.sse >= objective.total_squares();
-    if flat || objective.rows() <= SECOND_OPINION_ROWS {
+    if flat || objective.rows() <= LONG_TABLE {
         let clearly_below = 0.9 * given.sse - objective.negligible_sse();
         let depth = if flat { Depth::Full } else { Depth::Brief };
         if let Some(better) = searched(depth).ok().filter(|fit| fit.sse < clearly_below) {
@@ -173,12 +174,30 @@ pub fn fit(problem: &Problem, progress: Progress) -> Result<Fit, Failure> {
 /// Fits from the most promising of some guesses, in which linear parameters may have any value.
 pub fn fit_from_guesses(problem: &Problem, guesses: &[Vec<f64>]) -> Result<Fit, Failure> {
     let objective = Objective::new(problem)?;
-    best_of(&objective, search::refine_guesses(&objective, guesses))
+    let mut candidates = search::refine_guesses(&objective, guesses);
+    let mut effort = Effort::exact(objective.rows());
+    // Most curves of a library do not suit the data, and chasing each towards infinity on every row
+    // would take far longer than fitting those that do.
+    if objective.rows() > 2 * LONG_TABLE && !objective.nonlinear().is_empty() {
+        let sample = objective.sample(LONG_TABLE / 2);
+        match best_of(&sample, candidates.clone(), effort) {
+            Ok(fit) => candidates = alloc::vec![fit.estimates.values],
+            Err(_) => {
+                candidates.truncate(1);
+                effort = effort.impatient();
+            }
+        }
+    }
+    best_of(&objective, candidates, effort)
 }
 
 /// Takes each candidate to its minimum on all the rows, and judges the lowest.
-fn best_of(objective: &Objective, candidates: Vec<Vec<f64>>) -> Result<Fit, Failure> {
-    let effort = Effort::exact(objective.rows()).projected();
+fn best_of(
+    objective: &Objective,
+    candidates: Vec<Vec<f64>>,
+    effort: Effort,
+) -> Result<Fit, Failure> {
+    let effort = effort.projected();
     let mut ends: Vec<Descent> =
         candidates.iter().filter_map(|start| descend(objective, start, effort)).collect();
     // Ties keep the search's order of preference.

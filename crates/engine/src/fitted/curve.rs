@@ -70,8 +70,12 @@ impl<'a> Curve<'a> {
         let Some(group) = self.group else {
             return Ok(chart.with(points).with_all(self.layers()?));
         };
-        let (names, member): (Vec<&str>, _) =
-            (group.levels.iter().map(|level| level.label.as_str()).collect(), places(group));
+        let names: Vec<String> = group
+            .levels
+            .iter()
+            .map(|level| format!("{} = {}", group.title(), level.label))
+            .collect();
+        let member = places(group);
         chart = chart.with_all(points.by_group(&names, |index| member[index] as usize));
         for (index, level) in group.levels.iter().enumerate() {
             let trace = self.trace(Some((&group.name, level.code)))?;
@@ -80,7 +84,7 @@ impl<'a> Curve<'a> {
             let line = Layer::line(trace.iter().map(|(x, at)| (*x, at.value)));
             chart = chart
                 .with(band.series(index).backdrop())
-                .with(line.series(index).label(&level.label).backdrop());
+                .with(line.series(index).label(&names[index]).backdrop());
         }
         Ok(chart)
     }

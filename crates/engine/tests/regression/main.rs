@@ -5,6 +5,7 @@ mod bad_input;
 mod checks;
 mod documented;
 mod language;
+mod models;
 mod projects;
 mod properties;
 mod selection;

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use residua_chart::{Chart, Ink, Layer};
 use residua_core::calibration::{self, Band, Solution};
+use residua_core::distributions::t_critical;
 use residua_core::{scalar, vector};
 use residua_data::Column;
 use residua_report::{
@@ -18,6 +19,7 @@ use crate::words::list;
 use crate::{Context, Dataset, Error, Model, Output, Prediction, Result, Sample, parse_value};
 
 const MOST_READINGS: usize = 200;
+const MOST_SENTENCES: usize = 2;
 
 const READINGS: Field = Field::slot("readings", "Observed y", Kind::Literals)
     .help("One value for each unknown sample. After LOGISTIC, a probability such as 0.5.");
@@ -30,6 +32,10 @@ const REPEATS: Field =
         .default("1")
         .help("How many readings each y is the mean of. 0 takes y as exact.");
 
+const SIGMA: Field =
+    Field::option("SIGMA", "Uncertainty of a reading", Kind::Number(Bounds::POSITIVE))
+        .help("A known standard uncertainty, in place of the scatter about the curve.");
+
 pub static SPEC: Spec = Spec {
     keyword: "CALIBRATE",
     aliases: &[],
@@ -39,7 +45,7 @@ pub static SPEC: Spec = Spec {
     role: Role::FollowUp,
     menu: Menu::AfterFit,
     slots: &[READINGS, AT],
-    options: &[Group { title: "Readings", open: true, fields: &[REPEATS] }],
+    options: &[Group { title: "Readings", open: true, fields: &[REPEATS, SIGMA] }],
 };
 
 /// A model along one input, with the others held.
@@ -50,6 +56,8 @@ struct Slice {
     held: Vec<Column>,
     /// 0 where the observed value has no error of its own.
     repeats: f64,
+    /// How far one reading of known uncertainty may stray, on the model's scale.
+    known_reach: Option<f64>,
 }
 
 impl Slice {
@@ -65,9 +73,13 @@ impl Slice {
             held.push(Column { values: Rc::new(vec![parse_value(&input, text)?]), ..input });
         }
         match free.as_slice() {
-            [x] if !x.is_categorical() => {
-                Ok(Self { x: x.clone(), model, held, repeats: context.command.number(&REPEATS) })
-            }
+            [x] if !x.is_categorical() => Ok(Self {
+                x: x.clone(),
+                model,
+                held,
+                repeats: context.command.number(&REPEATS),
+                known_reach: None,
+            }),
             [] | [_] => Err(Error::new("CALIBRATE needs one numeric predictor left to solve for.")),
             _ => Err(Error::new(format!(
                 "CALIBRATE solves for one predictor. After AT, give values for all but one of {}.",
@@ -92,7 +104,8 @@ impl Slice {
         let Prediction { value, confidence, individual } = self.predict(x);
         let reach = |curve: f64, case: f64| {
             let (curve, case) = ((curve - value).powi(2), (case - value).powi(2));
-            (if self.repeats == 0.0 { curve } else { curve + (case - curve) / self.repeats }).sqrt()
+            let own = self.known_reach.map_or(case - curve, |reach| reach * reach);
+            (if self.repeats == 0.0 { curve } else { curve + own / self.repeats }).sqrt()
         };
         // A limit that a transformed y cannot be turned back from rules nothing out.
         let open = |reach: f64| if reach.is_nan() && value.is_finite() { 1e300 } else { reach };
@@ -104,14 +117,21 @@ impl Slice {
 pub fn run(context: &Context<'_>) -> Result<Output> {
     let mut slice = Slice::new(context)?;
     let (x, range) = (slice.x.clone(), vector::range(&slice.x.values));
-    let (y, readings) = readings(context, &*slice.model)?;
+    let (typed, sigma) = (readings(context)?, context.command.optional_number(&SIGMA));
+    let (y, observed) = on_model_scale(context, &*slice.model, &typed)?;
+    let shifted: Vec<f64> = typed.iter().map(|value| value + sigma.unwrap_or(0.0)).collect();
+    let (_, shifted) = on_model_scale(context, &*slice.model, &shifted)?;
     let mut output = Output::new(format!("{} from {y}", x.name));
     let middle = slice.predict(0.5 * (range.0 + range.1));
     let is_defined = |(lower, upper): (f64, f64)| lower.is_finite() || upper.is_finite();
-    if slice.repeats > 0.0 && !is_defined(middle.individual) && is_defined(middle.confidence) {
+    if slice.repeats > 0.0
+        && sigma.is_none()
+        && !is_defined(middle.individual)
+        && is_defined(middle.confidence)
+    {
         slice.repeats = 0.0;
         output.note(Note::information(format!(
-            "The intervals take {y} as exact, since this model has no one scatter for a new reading."
+            "The intervals take {y} as exact, since this model has no one scatter for a new reading. If it was measured, give its SIGMA."
         )));
     }
 
@@ -123,7 +143,8 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     columns.extend(limits(level));
     let mut table = Table::new("calibration", "Inverse prediction", "", columns);
     let mut found = Vec::new();
-    for &(typed, observed) in &readings {
+    for ((&typed, &observed), shifted) in typed.iter().zip(&observed).zip(shifted) {
+        slice.known_reach = sigma.map(|_| (shifted - observed) * t_critical(level, f64::INFINITY));
         let solutions = calibration::invert(|x| slice.band(x), range, observed);
         let at = format!("{y} = {}", exact(typed));
         output.report.notes.extend(caveats(&solutions, &at, &x, range));
@@ -141,12 +162,14 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
             table.rows.push(Row::new(table.rows.len() + 1, cells));
             found.push((observed, *solution));
         }
-        if let ([solution], 1) = (solutions.as_slice(), readings.len()) {
-            output.report.summary.push(sentence(solution, &at, &x, level));
-        }
+        let said = solutions.iter().map(|solution| sentence(solution, &at, &x, level));
+        output
+            .report
+            .summary
+            .extend(said.take(MOST_SENTENCES.saturating_sub(output.report.summary.len())));
     }
     if found.is_empty() {
-        let values: Vec<String> = readings.iter().map(|reading| exact(reading.0)).collect();
+        let values: Vec<String> = typed.iter().copied().map(exact).collect();
         return Err(Error::new(format!(
             "The fitted curve never reaches {y} = {}.",
             list(&values, "or")
@@ -159,20 +182,27 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     Ok(output)
 }
 
-/// The name of what was observed, and each value as typed and on the model's scale: after a model
-/// of log(y), readings are still of y.
-fn readings(context: &Context<'_>, model: &dyn Model) -> Result<(String, Vec<(f64, f64)>)> {
+fn readings(context: &Context<'_>) -> Result<Vec<f64>> {
     let number = |text: &String| {
         let value = text.parse().ok().filter(|value: &f64| value.is_finite());
         value.ok_or_else(|| {
             Error::about(text, format!("An observed y must be a number, not {text}."))
         })
     };
-    let typed =
-        context.command.literals(&READINGS).iter().map(number).collect::<Result<Vec<_>>>()?;
+    let typed = context.command.literals(&READINGS);
     if typed.len() > MOST_READINGS {
         return Err(Error::new(format!("CALIBRATE takes {MOST_READINGS} values at most.")));
     }
+    typed.iter().map(number).collect()
+}
+
+/// The name of what was observed, and its values as the model predicts them: after a model of
+/// log(y), readings are still of y.
+fn on_model_scale(
+    context: &Context<'_>,
+    model: &dyn Model,
+    values: &[f64],
+) -> Result<(String, Vec<f64>)> {
     let response = model.response();
     let measured: Vec<&str> = response
         .names()
@@ -180,11 +210,11 @@ fn readings(context: &Context<'_>, model: &dyn Model) -> Result<(String, Vec<(f6
         .filter(|name| context.data.table.column(name).is_some())
         .collect();
     let (&[name], false) = (measured.as_slice(), matches!(response, Expr::Name(_))) else {
-        return Ok((response.label(), typed.iter().map(|&value| (value, value)).collect()));
+        return Ok((response.label(), values.to_vec()));
     };
-    let table = residua_data::Table::new(vec![Column::number(name, typed.clone())]);
+    let table = residua_data::Table::new(vec![Column::number(name, values.to_vec())]);
     let scaled = evaluate(&response, &Sample::active(&Rc::new(Dataset::new(table))))?.values;
-    Ok((name.into(), typed.into_iter().zip(scaled.iter().copied()).collect()))
+    Ok((name.into(), scaled.to_vec()))
 }
 
 fn caveats(solutions: &[Solution], at: &str, x: &Column, range: (f64, f64)) -> Option<Note> {
@@ -236,7 +266,7 @@ fn chart(slice: &Slice, found: &[(f64, Solution)]) -> Chart {
         .map(|(y, s)| (*y, s.lower.unwrap_or(low).max(low), s.upper.unwrap_or(high).min(high)));
     Chart::new("Reading the curve backwards", axis(&slice.x), slice.model.response().label())
         .describe("Each observed y is carried across to the curve; its interval ends where it leaves the band.")
-        .with(band.label(format!("{} band", percent(slice.model.level()))).backdrop())
+        .with(band.label(format!("{} band", percent(slice.model.level()))))
         .with(Layer::line(trace.iter().map(|(x, at)| (*x, at.value))).label("Fit"))
         .with(Layer::intervals(intervals).ink(Ink::Data))
         .with(Layer::points(found.iter().map(|(y, s)| (s.x, *y))).ink(Ink::Data).label("Solution"))

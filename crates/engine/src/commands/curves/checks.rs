@@ -35,7 +35,7 @@ pub fn uncertainties(chi_square: f64, df: f64) -> Check {
         _ if p > 1.0 - ALARM => {
             "The points scatter less than their uncertainties imply, so those are probably overstated"
         }
-        _ => "The scatter agrees with the stated uncertainties",
+        _ => "The scatter is not clearly at odds with the stated uncertainties",
     };
     let finding =
         format!("{finding} (χ²/df = {}, {}).", significant(chi_square / df, 3), p_statement(p));

@@ -1,7 +1,9 @@
 //! `DERIVE`: a quantity computed from the latest model's estimates, with its propagated error.
 
 use residua_core::formula::Program;
-use residua_report::{Equation, Expr, Note, Visibility, plus_or_minus, significant};
+use residua_report::{
+    Equation, Expr, Format, Heading, Note, Visibility, plus_or_minus, significant,
+};
 
 use super::translate::Translator;
 use crate::design::INTERCEPT;
@@ -72,13 +74,13 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     let (error, level) = (variance.max(0.0).sqrt(), model.level());
     let derived = Coefficient::all([(name.into(), Some(value), Some(error))], parameters.df, level);
 
-    let mut output = Output::new(format!("{name} = {}", plus_or_minus(value, error)));
+    let (mut output, shown) = (Output::new(name), plus_or_minus(value, error));
+    output.headline_as(Heading::new("value", name, Format::Text), shown.as_str());
     output.report.equations.push(Equation::new("", Expr::name(name), typed.clone()));
     let (lower, upper) = derived[0].interval.unwrap_or((value, value));
     let digits = 4.max((libm::log10(value.abs() / error).clamp(0.0, 12.0) + 3.0) as usize);
     output.report.summary.push(format!(
-        "{} (± one standard error), with a {} interval of {} to {}.",
-        output.report.title,
+        "{name} = {shown} (± one standard error), with a {} interval of {} to {}.",
         percent(level),
         significant(lower, digits),
         significant(upper, digits)

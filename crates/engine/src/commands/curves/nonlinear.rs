@@ -131,7 +131,9 @@ fn with_exponentials(expr: &Expr) -> Expr {
 fn parameter_names(context: &Context<'_>, expr: &Expr) -> Result<Vec<String>> {
     let (columns, others): (Vec<&str>, Vec<&str>) =
         expr.names().into_iter().partition(|name| is_column(context, name));
-    let is_parameter = |name: &&str| constant(name).is_none() || is_assigned(context, name);
+    let is_let = |name: &str| context.data.standing.constants.iter().any(|(own, _)| own == name);
+    let is_parameter =
+        |name: &&str| (constant(name).is_none() && !is_let(name)) || is_assigned(context, name);
     let mut names: Vec<String> = others.into_iter().filter(is_parameter).map(Into::into).collect();
     // b1, b2 … b10 are listed in order, wherever they stand in the formula.
     let number = |name: &String| name.trim_start_matches(char::is_alphabetic).parse::<u32>().ok();

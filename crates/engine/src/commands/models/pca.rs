@@ -147,7 +147,7 @@ impl Analysis {
                 share(1)
             ),
             format!(
-                "{} {verb} an eigenvalue above 1, which is more than one variable's worth.",
+                "An eigenvalue above 1 is more than one variable's worth; {} {verb} one.",
                 count(large, "component")
             ),
         ]

@@ -114,7 +114,7 @@ impl TermModel {
         let residuals = move || Rc::clone(residuals.as_ref());
         let (model, drawn, checked) = (self.clone(), residuals.clone(), residuals.clone());
         let parts = output
-            .section("picture", "Fitted values and residuals", Visibility::Folded)
+            .section("picture", "Fitted values and residuals", Visibility::Open)
             .chart("observed", move |drawing| {
                 let (residuals, y) = (drawn(), &model.frame.response);
                 let (low, high) = vector::range(&residuals.fitted);
