@@ -11,6 +11,6 @@ export default [
       globals: { ...globals.browser, wasm_bindgen: "readonly" },
     },
   },
-  // Tests run in Node and hand functions to the page.
-  { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  // Tests and benchmarks run in Node and hand functions to the page.
+  { files: ["tests/**/*.js", "bench/*.js", "docs/*.js"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -16,7 +16,8 @@ export const LAPTOP = { width: 1366, height: 800 };
 export const PHONE = { width: 360, height: 740 };
 
 const SUB_PATH = "/courses/stats-101/";
-const MEDIA_TYPES = {
+/** @type {Record<string, string>} */
+export const MEDIA_TYPES = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",
   ".wasm": "application/wasm",
@@ -27,7 +28,7 @@ const MEDIA_TYPES = {
 
 /** Serves `site.folder`, which a test may change to stage a new release. */
 export async function serve(folder = DIST) {
-  const site = { folder };
+  const site = { folder, url: "", close() {} };
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://localhost");
     const name = pathname.slice(SUB_PATH.length) || "index.html";
@@ -193,6 +194,7 @@ export function scenarios() {
       t.after(site.close);
       const context = await (await (sharedBrowser ??= launch())).newContext({ viewport: LAPTOP, ...contextOptions });
       t.after(() => context.close());
+      context.setDefaultTimeout(Number(process.env.RESIDUA_PATIENCE_MS ?? 60_000));
       const app = await App.open(context, site.url);
       await body(Object.assign(app, { site }), t);
       assert.deepEqual(app.faults, []);

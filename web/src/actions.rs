@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use residua_engine::language::{Role, Spec};
-use residua_engine::{Command, Project, StepId};
+use residua_engine::{Command, Project, Step, StepId};
 use residua_report::{Action, Effect};
 
 use crate::saving::autosave;
@@ -17,7 +17,7 @@ const UNDO_DEPTH: usize = 200;
 
 /// Makes `work` the open work.
 pub fn commit(mut work: Work) {
-    if work.current_step().is_none() {
+    if !work.current_step().is_some_and(Step::is_analysis) {
         work.current = work.project.analyses().next().map(|step| step.id);
     }
     store::update(|state| {
@@ -57,7 +57,7 @@ pub fn change_project(change: impl FnOnce(&mut Project)) {
     }
 }
 
-pub fn change_step(id: StepId, change: impl FnOnce(&mut residua_engine::Step)) {
+pub fn change_step(id: StepId, change: impl FnOnce(&mut Step)) {
     change_project(|project| project.step_mut(id).map_or((), change));
 }
 

@@ -81,3 +81,21 @@ fn a_script_file_gives_text_charts_and_saved_columns() {
     assert!(std::fs::read_to_string(&saved).unwrap().contains("x,y,row,predicted,residual"));
     std::fs::remove_dir_all(folder).unwrap();
 }
+
+#[test]
+fn a_project_runs_with_its_edits_and_notes_or_on_other_data() {
+    let project = scratch("project").join("lab.residua");
+    let text = r#"{"residua": 1, "name": "lab.csv", "edits": [{"exclude": {"cases": [4]}}],
+        "steps": [{"command": "REGRESS y WITH x", "notes": "Case 4 slipped."}],
+        "data": {"columns": [{"name": "x", "kind": "number", "values": [1, 2, 3, 4]},
+                             {"name": "y", "kind": "number", "values": [4, 7, 10, 0]}]}}"#;
+    std::fs::write(&project, text).unwrap();
+    let own =
+        Command::new(env!("CARGO_BIN_EXE_residua")).arg("run").arg(&project).output().unwrap();
+    let own = String::from_utf8(own.stdout).unwrap();
+    assert!(own.contains("y = 1 + 3·x") && own.contains("Case 4 slipped."), "{own}");
+
+    let (status, other, errors) = run(&[project.to_str().unwrap()]);
+    assert!(status == 0 && other.contains("y = 2.2 + 0.6·x"), "{other}");
+    assert!(errors.contains("edits by hand"), "{errors}");
+}

@@ -50,8 +50,8 @@ pub fn lint(shell: &Shell) -> Result {
     // Alone, so that no other crate switches on a `std` feature of a dependency.
     clippy(shell, &["--package", "no-std-proof", "--target", WASM_TARGET])?;
     shell.run("npx", &["eslint", "--max-warnings", "0", "."])?;
-    shell.run("npx", &["tsc", "--project", "web/tsconfig.page.json"])?;
-    shell.run("npx", &["tsc", "--project", "web/tsconfig.offline.json"])
+    let projects = ["web/tsconfig.page.json", "web/tsconfig.offline.json", "bench/tsconfig.json"];
+    projects.iter().try_for_each(|project| shell.run("npx", &["tsc", "--project", project]))
 }
 
 fn clippy(shell: &Shell, scope: &[&str]) -> Result {

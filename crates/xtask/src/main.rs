@@ -1,5 +1,6 @@
 //! `cargo xtask`: sets up, builds, serves and tests Residua.
 
+mod bench;
 mod checks;
 mod pack;
 mod serve;
@@ -19,6 +20,8 @@ Usage: cargo xtask TASK
   serve [--dev] [--port N]  build the site and serve it on this machine
   dist [--dev]              write the site to dist/; --dev is quick to build and slow to run
   test                      run every test, the browser tests included
+  bench [--data DIR] [--cli] [--peers] [--only TEXT]
+                            time the site, the terminal, or both beside R and webR
   lint                      check formatting, run Clippy and ESLint, and type-check the JavaScript
   differential [COUNT]      compare random analyses with R (2000 unless told)
   cargo ARGUMENTS...        run cargo with the toolchain that the other tasks use
@@ -55,6 +58,7 @@ fn run(arguments: &[&str]) -> Result {
         ["test"] => checks::test(&shell),
         ["differential"] => checks::differential(&shell, "2000"),
         ["differential", count] => checks::differential(&shell, count),
+        ["bench", ref flags @ ..] => bench::run(&shell, flags),
         ["lint"] => checks::lint(&shell),
         ["cargo", ref rest @ ..] => {
             tools::rust(&shell)?;

@@ -28,7 +28,7 @@ const FEATURES: [&str; 7] = [
 pub fn build(shell: &Shell, profile: Profile) -> Result<PathBuf> {
     tools::bundler(shell)?;
     let flags: &[&str] = match profile {
-        Profile::Release => &["--release"],
+        Profile::Release => &["--release", "--cargo-profile", "site"],
         Profile::Preview => &["--cargo-profile", "preview"],
     };
     std::fs::create_dir_all(shell.root.join(STAGING))?;
@@ -52,6 +52,6 @@ fn optimise(shell: &Shell) -> Result {
     }
     pack::MODULES.iter().try_for_each(|(module, _)| {
         let program = format!("{STAGING}/{module}");
-        shell.run("wasm-opt", &[&["-O2", &program, "-o", &program][..], &FEATURES].concat())
+        shell.run("wasm-opt", &[&["-Os", &program, "-o", &program][..], &FEATURES].concat())
     })
 }

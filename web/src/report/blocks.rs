@@ -49,10 +49,23 @@ pub fn equation(equation: &Equation, is_main: bool) -> Html {
     let is_long = text.chars().count() > SHORT_EQUATION;
     html! {
         <p class={classes!("equation", is_main.then_some("main"), is_long.then_some("long"))}>
-            <span class="formula" tabindex={is_long.then_some("0")}>{text}</span>
+            <span class="formula" tabindex={is_long.then_some("0")}>{summands(&text)}</span>
             if !equation.label.is_empty() { <small>{&equation.label}</small> }
         </p>
     }
+}
+
+/// An equation in pieces, so that a line breaks before a term's sign rather than inside the term.
+fn summands(text: &str) -> Html {
+    let (mut pieces, mut start, mut depth) = (Vec::new(), 0, 0);
+    for (at, letter) in text.char_indices() {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        if depth == 0 && [" + ", " − "].iter().any(|sign| text[at..].starts_with(sign)) {
+            pieces.push(html! { <><span>{&text[start..at]}</span>{" "}</> });
+            start = at + 1;
+        }
+    }
+    html! { <>{for pieces}<span>{&text[start..]}</span></> }
 }
 
 fn offers(step: StepId, offered: &[Action]) -> Html {

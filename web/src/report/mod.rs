@@ -225,7 +225,12 @@ fn failed(failure: &Failure, data_step: Option<StepId>) -> Html {
 fn ImportNotes() -> Html {
     const MOST_SHOWN: usize = 3;
     let summary = use_answer(Some(Describe(None))).value().unwrap_or_default();
-    let seen = use_state(Vec::<String>::new);
+    let seen = use_state_eq(Vec::<String>::new);
+    let (source, forget) = (
+        use_store(|state| state.work.as_ref().map(|work| Rc::as_ptr(&work.source.record))),
+        seen.setter(),
+    );
+    use_effect_with(source, move |_| forget.set(Vec::new()));
     let unseen: Vec<_> =
         summary.import_notes.iter().filter(|remark| !seen.contains(&remark.text)).collect();
     let each = |remark: &&residua_data::Note| {

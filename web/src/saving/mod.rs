@@ -6,11 +6,14 @@ mod link;
 mod recent;
 mod script;
 
+use std::time::Duration;
+
 use js_sys::Array;
 use residua_engine::saved;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Blob;
 use yew::platform::pinned::oneshot;
+use yew::platform::time::sleep;
 use yew::prelude::*;
 
 use crate::store::{self, Modal, use_store};
@@ -28,6 +31,10 @@ pub fn resume() {
     spawn_local(async {
         if !open_link().await {
             autosave::restore_last().await;
+        }
+        // The welcome page would only flash by while that is read.
+        while store::read(|state| state.busy && state.work.is_none()) {
+            sleep(Duration::from_millis(20)).await;
         }
         store::update(|state| state.has_started = true);
     });
