@@ -2,13 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::thin::Cells;
+use crate::thin::{Cells, whole};
 use crate::{Ink, Layer, Mark};
 
 /// Clouds up to this size are kept whole.
 const MAX_UNBINNED: usize = 5000;
 /// The cells across and up a binned cloud.
 const GRID: (usize, usize) = (168, 112);
+/// Points are placed in their cells this many at a time.
+const RUN: usize = 256;
 /// Past this many flagged cases, only one in each cell is kept apart.
 const MAX_FLAGGED: usize = 500;
 
@@ -87,7 +89,7 @@ impl<'a> Scatter<'a> {
     }
 
     pub fn layer(self) -> Layer {
-        Layer::new(Mark::Points(self.gather(0..self.x.len())), Ink::Data)
+        Layer::new(Mark::Points(self.gather(self.x, self.y, |at| at)), Ink::Data)
     }
 
     /// One labelled series for each name; `group` gives a point's index into `names`.
@@ -107,7 +109,9 @@ impl<'a> Scatter<'a> {
             self.shrink = (self.shrink * (names.len().isqrt() + 1)).min(GRID.1);
         }
         let layer = |(index, (members, name)): (usize, (&Vec<u32>, &_))| {
-            let points = self.gather(members.iter().map(|&i| i as usize));
+            let own =
+                |values: &[f64]| members.iter().map(|&i| values[i as usize]).collect::<Vec<_>>();
+            let points = self.gather(&own(self.x), &own(self.y), |at| members[at] as usize);
             Layer::new(Mark::Points(points), Ink::Series(index)).label(AsRef::<str>::as_ref(name))
         };
         members.iter().zip(names).enumerate().map(layer).collect()
@@ -127,35 +131,34 @@ impl<'a> Scatter<'a> {
         }
     }
 
-    fn gather(&self, indices: impl ExactSizeIterator<Item = usize> + Clone) -> Points {
-        let small = indices.len() <= MAX_UNBINNED / (self.shrink * self.shrink);
-        let indices = indices.filter(|&i| self.x[i].is_finite() && self.y[i].is_finite());
-        if small {
-            let points = indices.map(|i| self.point(i)).collect();
-            return Points { points, cells: None };
+    /// `index` gives the place among all the points of each of these.
+    fn gather(&self, x: &[f64], y: &[f64], index: impl Fn(usize) -> usize) -> Points {
+        if x.len() <= MAX_UNBINNED / (self.shrink * self.shrink) {
+            let shown = (0..x.len()).filter(|&at| x[at].is_finite() && y[at].is_finite());
+            return Points { points: shown.map(|at| self.point(index(at))).collect(), cells: None };
         }
-        let widen = |[low, high]: [f64; 2], v: f64| {
-            [if v < low { v } else { low }, if v > high { v } else { high }]
-        };
-        let empty = [f64::INFINITY, f64::NEG_INFINITY];
-        let (x_ends, y_ends) = indices
-            .clone()
-            .fold((empty, empty), |(x, y), i| (widen(x, self.x[i]), widen(y, self.y[i])));
-        let across = Cells::over(x_ends, GRID.0 / self.shrink);
-        let up = Cells::over(y_ends, GRID.1 / self.shrink);
+        let across = Cells::over(ends(x, y), GRID.0 / self.shrink);
+        let up = Cells::over(ends(y, x), GRID.1 / self.shrink);
         let mut plain = Tally::new(across.count * up.count);
         let mut flagged = Tally::new(across.count * up.count);
         let mut apart = Vec::new();
-        for i in indices {
-            let cell = up.index(self.y[i]) * across.count + across.index(self.x[i]);
-            if self.selected.is_some() && (self.row)(i) == self.selected {
-                apart.push(self.point(i));
-            } else if !self.is_flagged(i) {
-                plain.add(cell, i);
-            } else if apart.len() < MAX_FLAGGED {
-                apart.push(self.point(i));
-            } else {
-                flagged.add(cell, i);
+        let mut cells = [0.0; RUN];
+        for (start, (x, y)) in (0..).step_by(RUN).zip(x.chunks(RUN).zip(y.chunks(RUN))) {
+            // On its own, this loop is vectorised. The last term is NaN unless both are finite.
+            for ((cell, &x), &y) in cells.iter_mut().zip(x).zip(y) {
+                *cell = up.place(y) * across.count as f64 + across.place(x) + (0.0 * x + 0.0 * y);
+            }
+            for (at, cell) in (start..).zip(&cells[..x.len()]).filter(|(_, cell)| !cell.is_nan()) {
+                let (i, cell) = (index(at), whole(*cell));
+                if self.selected.is_some() && (self.row)(i) == self.selected {
+                    apart.push(self.point(i));
+                } else if !self.is_flagged(i) {
+                    plain.add(cell, i);
+                } else if apart.len() < MAX_FLAGGED {
+                    apart.push(self.point(i));
+                } else {
+                    flagged.add(cell, i);
+                }
             }
         }
         let occupied = plain.0.iter().chain(&flagged.0).filter(|cell| cell.1 > 0);
@@ -166,6 +169,24 @@ impl<'a> Scatter<'a> {
             cells: Some([across.origin_and_width(), up.origin_and_width()]),
         }
     }
+}
+
+/// The least and greatest of `values`, among the pairs in which both are finite.
+fn ends(values: &[f64], partners: &[f64]) -> [f64; 4] {
+    let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
+    let mut widen = |lane: usize, value: f64, partner: f64| {
+        // NaN unless both are finite, and NaN fails both comparisons.
+        let value = value + (0.0 * value + 0.0 * partner);
+        low[lane] = if value < low[lane] { value } else { low[lane] };
+        high[lane] = if value > high[lane] { value } else { high[lane] };
+    };
+    let ((pairs, rest), (partner_pairs, partner_rest)) =
+        (values.as_chunks::<2>(), partners.as_chunks::<2>());
+    for (pair, partners) in pairs.iter().zip(partner_pairs) {
+        (0..2).for_each(|lane| widen(lane, pair[lane], partners[lane]));
+    }
+    rest.iter().zip(partner_rest).for_each(|(&value, &partner)| widen(0, value, partner));
+    [low[0], low[1], high[0], high[1]]
 }
 
 /// The first index and the number of points in each cell.

@@ -15,6 +15,12 @@ pub(crate) fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)
     (low <= high).then_some((low, high))
 }
 
+/// A small whole number as an integer. Adding 2⁵² leaves it in the low bits, which in WebAssembly is
+/// quicker than a cast.
+pub(crate) fn whole(value: f64) -> usize {
+    (value + (1u64 << 52) as f64).to_bits() as u32 as usize
+}
+
 /// Equal cells along one axis. Values are halved first, so that no difference overflows.
 #[derive(Clone, Copy)]
 pub(crate) struct Cells {
@@ -30,9 +36,16 @@ impl Cells {
     }
 
     pub fn index(&self, value: f64) -> usize {
-        let place = (value / 2.0 - self.low / 2.0) / self.half_width;
-        // Signed, because WebAssembly engines convert to an unsigned integer much more slowly.
-        (place as i32).clamp(0, self.count as i32 - 1) as usize
+        whole(self.place(value))
+    }
+
+    /// [`Self::index`], before it is made an integer.
+    #[inline]
+    pub fn place(&self, value: f64) -> f64 {
+        let (place, last) =
+            ((value / 2.0 - self.low / 2.0) / self.half_width, self.count as f64 - 1.0);
+        let place = if place > 0.0 { place } else { 0.0 };
+        (if place < last { place } else { last }).floor()
     }
 
     /// The first cell's lower edge, and the width of each.

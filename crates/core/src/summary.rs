@@ -87,17 +87,25 @@ pub fn quantile(values: &[f64], weights: Option<&[f64]>, p: f64) -> Option<f64> 
     let Some(weights) = weights else {
         return quantile_in_place(&mut values.to_vec(), p);
     };
-    let tally = tally(values, Some(weights));
+    let mut pairs: Vec<(f64, f64)> = values.iter().copied().zip(weights.iter().copied()).collect();
     let position = p * (total_weight(values.len(), Some(weights)) - 1.0).max(0.0);
-    let at = |index: f64| {
-        let mut passed = 0.0;
-        let found = tally.iter().find(|(_, count)| {
-            passed += count;
-            passed > index
-        });
-        found.or(tally.last()).map(|&(value, _)| value)
-    };
+    let mut at = |index: f64| weighted_select(&mut pairs, index);
     Some(interpolate(at(floor(position))?, at(floor(position) + 1.0)?, position - floor(position)))
+}
+
+/// The least value at which the weights up to it pass `index`, or else the greatest, by halving.
+fn weighted_select(mut pairs: &mut [(f64, f64)], mut index: f64) -> Option<f64> {
+    while pairs.len() > 1 {
+        let middle = pairs.len() / 2;
+        pairs.select_nth_unstable_by(middle, |a, b| a.0.total_cmp(&b.0));
+        let below: f64 = pairs[..middle].iter().map(|pair| pair.1).sum();
+        (pairs, index) = if below > index {
+            (&mut pairs[..middle], index)
+        } else {
+            (&mut pairs[middle..], index - below)
+        };
+    }
+    pairs.first().map(|pair| pair.0)
 }
 
 /// [`quantile`] in linear time and without a copy; reorders `values`.

@@ -4,6 +4,7 @@ use super::factor::Factor;
 use super::fit::Fit;
 use crate::Progress;
 use crate::double::Double;
+use alloc::vec;
 use alloc::vec::Vec;
 
 /// Below this many rows × columns², double-double takes about a millisecond, so it is always used.
@@ -20,6 +21,7 @@ pub struct Column<'a> {
 }
 
 impl Column<'_> {
+    #[inline]
     pub fn at(&self, row: usize) -> Double {
         Double { high: self.high[row], low: self.low.map_or(0.0, |low| low[row]) }
     }
@@ -52,19 +54,23 @@ pub struct PreciseColumn {
 
 impl PreciseColumn {
     pub fn product(a: Column, b: Column) -> Self {
-        let (high, low) = (0..a.high.len())
-            .map(|row| match a.at(row) * b.at(row) {
-                exact if exact.high.is_finite() => (exact.high, exact.low),
-                _ => (a.high[row] * b.high[row], 0.0),
-            })
-            .unzip();
+        let (mut high, mut low) = (vec![0.0; a.high.len()], vec![0.0; a.high.len()]);
+        for (row, (high, low)) in high.iter_mut().zip(&mut low).enumerate() {
+            let exact = a.at(row) * b.at(row);
+            // Splitting a factor above 1e300 overflows, though the product may not.
+            (*high, *low) = if exact.high.is_finite() {
+                (exact.high, exact.low)
+            } else {
+                (a.high[row] * b.high[row], 0.0)
+            };
+        }
         Self { high, low }
     }
 }
 
 /// x, x², … up to `degree`. Rounding these to doubles would cost a tenth-degree fit six digits.
 pub fn powers(x: &[f64], degree: usize) -> Vec<PreciseColumn> {
-    let first = PreciseColumn { high: x.to_vec(), low: alloc::vec![0.0; x.len()] };
+    let first = PreciseColumn { high: x.to_vec(), low: vec![0.0; x.len()] };
     let mut powers = Vec::from([first]);
     while powers.len() < degree {
         powers.push(PreciseColumn::product((&powers[powers.len() - 1]).into(), x.into()));
