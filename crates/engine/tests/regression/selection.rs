@@ -1,11 +1,12 @@
 //! `STEPWISE`, `SUBSETS`, `VALIDATE` and correlation matrices.
 
 use residua_core::random::Random;
+use residua_engine::{Extent, View};
 use residua_report::{Cell, Effect, Mark, Report};
 
 use crate::against_r::disagreement;
 use crate::bad_input::assert_sound;
-use crate::support::{example, notes, number, refusal, report, try_run};
+use crate::support::{example, notes, number, refusal, report, try_run, written};
 
 #[test]
 fn random_selections_agree_with_r() {
@@ -215,5 +216,23 @@ fn degenerate_selections_give_sound_reports() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn costly_statistics_of_a_large_table_wait_on_the_page_but_are_written() {
+    let csv = simulated(35_000, 10, |x, noise| 20.0 + x[0] + noise);
+    for (script, table, row, quick, costly) in [
+        ("MODEL y ~ .", "fit", "model", "aic", "press"),
+        ("REGRESS y x1 TX=A TY=A", "transformations", "H,E", "loglik", "r2_original"),
+    ] {
+        let output = try_run(&csv, script).unwrap();
+        let (page, file) = (output.render(Extent::Open, &View::default()), written(&output));
+        assert_close(number(&page, table, row, quick), number(&file, table, row, quick));
+        assert_eq!(
+            page.table(table).unwrap().cell(row, costly).and_then(|cell| cell.number()),
+            None
+        );
+        assert!(number(&file, table, row, costly).is_some());
     }
 }
