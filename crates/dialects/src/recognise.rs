@@ -18,6 +18,14 @@ impl Dialect {
         } else if lines(Self::Minitab).any(|mut line| minitab::eat_prompt(&mut line)) {
             return Some(Self::Minitab);
         }
+        let first = lines(Self::Spss).next()?;
+        // The heading of a table, whose first column may be named weight or list.
+        if first.is_ahead(1, ",")
+            || first.is_ahead(1, ";")
+            || text[first.span()].contains('\t') && !text.contains(['=', '/'])
+        {
+            return None;
+        }
         let is_native = |line: &Words| residua_engine::catalogue::find(&line.all[0].text).is_some();
 
         let is_numbered = |word: &Word| {
@@ -41,7 +49,6 @@ impl Dialect {
             [.., last] => matches!(last.kind, Kind::Number(_)) && last.text.ends_with('.'),
             [] => false,
         };
-        let first = lines(Self::Spss).next()?;
         let begins_as_spss = first.is("*") || first.clone().keyword(spss::COMMANDS).is_some();
         let has_subcommand =
             |line: &Words| line.clone().keyword(&["REGRESSION"]).is_some() && !is_native(line);

@@ -119,7 +119,13 @@ fn number(rest: &str) -> Option<(f64, usize)> {
         run(mantissa + 1 + usize::from(rest[mantissa + 1..].starts_with(['+', '-'])), "0123456789")
     });
     let read = |length: usize| Some((rest[..length].parse::<f64>().ok()?, length));
-    exponent.and_then(read).or(read(mantissa)).filter(|(value, _)| value.is_finite())
+    // The period that ends a command may follow a fraction.
+    let closed = rest[..mantissa].strip_suffix('.').map(str::len);
+    exponent
+        .and_then(read)
+        .or(read(mantissa))
+        .or(closed.and_then(read))
+        .filter(|(value, _)| value.is_finite())
 }
 
 /// The text between quotes, in which a doubled quote stands for one.

@@ -138,7 +138,7 @@ impl Execution {
                 );
             }
         }
-        script.require_numbers(&numbers)?;
+        script.require_numbers(parameters.weight.as_slice())?;
         if parameters.ignores_codes {
             script.remark("The table has no MD1 and MD2 codes for MDVALUES to choose between: its empty cells are missing, and every number is used.");
         }
@@ -193,6 +193,9 @@ impl Execution {
                 "{dependent} is defined as dummy variables, so it cannot be the dependent variable."
             )));
         }
+        script.require_numbers(
+            &[&specification.predictors[..], std::slice::from_ref(dependent)].concat(),
+        )?;
         let mut model = self.standard(specification);
         let has_partials = !specification.partials.is_empty();
         if specification.method == "STANDARD" {

@@ -1,0 +1,1 @@
+reg /variables=rain, sun /dep=yield /origin.

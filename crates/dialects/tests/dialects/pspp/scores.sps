@@ -1,0 +1,2 @@
+DESCRIPTIVES rain shade (dim) /SAVE.
+LIST Zrain dim.
