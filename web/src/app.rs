@@ -93,6 +93,9 @@ fn Modals() -> Html {
         Some(Modal::Script) => {
             html! { <Dialog title="Script" wide=true {on_close}><saving::ScriptDialog /></Dialog> }
         }
+        Some(Modal::Syntax(given)) => html! {
+            <Dialog title="SPSS, Minitab or IDAMS syntax" wide=true {on_close}><crate::syntax::SyntaxDialog {given} /></Dialog>
+        },
         Some(Modal::Share) => {
             html! { <Dialog title="Share a link" {on_close}><saving::ShareDialog /></Dialog> }
         }
@@ -146,11 +149,13 @@ fn on_paste(event: &Event) {
     let text = clipboard.get_data("text/plain").unwrap_or_default();
     // Spreadsheets copy a picture of the cells beside their text.
     if text.trim().contains(['\n', '\r']) {
-        opening::pasted(&text);
+        crate::syntax::offer(text, |text| opening::pasted(&text));
     } else if let Some(file) = clipboard.files().and_then(|files| files.get(0)) {
         opening::file(&file);
     } else {
-        Message::information("To open pasted data, copy two or more rows of a table.").show();
+        crate::syntax::offer(text, |_| {
+            Message::information("To open pasted data, copy two or more rows of a table.").show();
+        });
     }
 }
 

@@ -99,25 +99,27 @@ pub fn CommandLine() -> Html {
             let (text, entry, refusal) = (entry.text(), entry.clone(), refusal.clone());
             history.borrow_mut().record(&text);
             let current = store::work().and_then(|work| work.current);
-            actions::attempt(
-                &RunScript { text: text.clone(), current, keeps_current },
-                move |outcome| match outcome {
-                    Ok(()) => {
-                        refusal.set(None);
-                        if entry.text() == text {
-                            entry.reset();
+            crate::syntax::offer(text, move |text| {
+                actions::attempt(
+                    &RunScript { text: text.clone(), current, keeps_current },
+                    move |outcome| match outcome {
+                        Ok(()) => {
+                            refusal.set(None);
+                            if entry.text() == text {
+                                entry.reset();
+                            }
+                            if store::work().and_then(|work| work.current) != current {
+                                actions::show_tab(Tab::Results);
+                            }
                         }
-                        if store::work().and_then(|work| work.current) != current {
-                            actions::show_tab(Tab::Results);
+                        Err(Failure::Refused(error)) => {
+                            entry.select(error.span.clone().unwrap_or(text.len()..text.len()));
+                            refusal.set(Some((text, error)));
                         }
-                    }
-                    Err(Failure::Refused(error)) => {
-                        entry.select(error.span.clone().unwrap_or(text.len()..text.len()));
-                        refusal.set(Some((text, error)));
-                    }
-                    Err(failure) => messages::refusal(&failure),
-                },
-            );
+                        Err(failure) => messages::refusal(&failure),
+                    },
+                )
+            });
         })
     };
     let onkeydown = {

@@ -19,6 +19,7 @@ mod saving;
 mod sidebar;
 mod slots;
 mod store;
+mod syntax;
 mod topbar;
 mod welcome;
 mod widgets;

@@ -44,7 +44,13 @@ pub fn Sidebar() -> Html {
                 <h2 class="eyebrow">{"Analyses"}</h2>
                 <ol class="steps">{for work.project.steps.iter().filter(|step| step.role() != Role::FollowUp).map(step)}</ol>
                 <div class="add-steps">
-                    <Menu label="New analysis" icon={Icon::PLUS}>{command_items(|role| matches!(role, Role::Model | Role::Summary))}</Menu>
+                    <Menu label="New analysis" icon={Icon::PLUS}>
+                        {command_items(|role| matches!(role, Role::Model | Role::Summary))}
+                        <hr />
+                        {menu_item("SPSS, Minitab or IDAMS syntax", "Paste a handout's commands and run them here", || {
+                            crate::syntax::show(String::new(), residua_dialects::Dialect::Spss)
+                        })}
+                    </Menu>
                     <Menu label="Change the data" icon={Icon::FILTER}>{command_items(|role| role == Role::Data)}</Menu>
                 </div>
             </div>

@@ -55,6 +55,7 @@ pub enum Modal {
     Recent,
     Script,
     Share,
+    Syntax(crate::worker::syntax::Syntax),
     /// The form of a command that is not run until it is confirmed.
     Step {
         command: Command,

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use js_sys::Uint8Array;
+use residua_dialects::Dialect;
 use residua_engine::{Error, Project, parse_script};
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, HtmlInputElement};
@@ -21,6 +22,7 @@ pub fn is_script(file: &File) -> bool {
     file.name()
         .rsplit_once('.')
         .is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(EXTENSION))
+        || Dialect::of_file(&file.name()).is_some()
 }
 
 /// Adds a saved script's commands to the open project.
@@ -45,6 +47,9 @@ pub fn run_script_file(file: File) {
             ));
         };
         let text = residua_data::decode_text(&Uint8Array::new(&content).to_vec()).into_owned();
+        if let Some(dialect) = Dialect::of_file(&name) {
+            return crate::syntax::show(text, dialect);
+        }
         actions::attempt(
             &RunScript { text: text.clone(), current: work.current, keeps_current: true },
             move |outcome| match outcome {

@@ -23,7 +23,12 @@ impl Change {
     }
 
     /// Runs a command at `position`, and returns the position after it.
-    fn add(&mut self, session: &mut Session, position: usize, command: &Command) -> Result<usize> {
+    pub(super) fn add(
+        &mut self,
+        session: &mut Session,
+        position: usize,
+        command: &Command,
+    ) -> Result<usize> {
         let added = session.workspace.add(&mut self.project, position, command)?;
         match added.first() {
             Some((_, output)) if command.spec().role == Role::Data => {

@@ -11,6 +11,7 @@ pub mod reports;
 pub mod revisions;
 mod session;
 pub mod summary;
+pub mod syntax;
 
 use std::any::type_name;
 use std::fmt;
@@ -68,6 +69,9 @@ queries! {
     reports::Rows,
     revisions::Revision,
     summary::Describe,
+    syntax::Recognise,
+    syntax::RunSyntax,
+    syntax::Syntax,
 }
 
 /// Why there is no answer.

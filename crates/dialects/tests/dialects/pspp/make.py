@@ -23,8 +23,9 @@ DESCRIPTIVES = {
 }  # fmt: skip
 CORRELATIONS = {"Pearson Correlation": "r", "Sig. (2-tailed)": "p", "N": "n"}
 
-# Through the origin, PSPP adjusts R² as if there were a constant. Residua agrees with R there.
-DISPUTED = {("origin.sps", "fit", "model", "adj_r2")}
+# Through the origin, PSPP adjusts R² as if there were a constant, where Residua agrees with R.
+# It also standardises by spreads about zero, where Residua keeps to standard deviations.
+DISPUTED = {("origin.sps", "adj_r2"), ("origin.sps", "beta")}
 
 Cell = tuple[str, str, str, str]
 
@@ -63,8 +64,9 @@ def cells(title: str, headings: list[str], rows: list[list[str]]) -> Iterator[Ce
         for row in rows[:-2]:
             yield from named("descriptives", row[0], headings, row, DESCRIPTIVES)
     elif title == "Correlations":
-        for index, row in enumerate(rows):
-            own = index // 3 + 2
+        own = 0
+        for row in (row for row in rows if len(row) == len(headings)):
+            own = headings.index(row[0]) if row[0] else own
             for other in range(own + 1, len(headings)):
                 yield "correlations", f"{headings[own]}|{headings[other]}", CORRELATIONS[row[1]], row[other]
     elif title == "Data List":
@@ -82,7 +84,7 @@ def main() -> None:
             for table in run(script):
                 if table[0][0].startswith("Table: "):
                     for cell in cells(table[0][0].removeprefix("Table: "), table[1], table[2:]):
-                        if (script.name, *cell[:3]) not in DISPUTED:
+                        if (script.name, cell[2]) not in DISPUTED:
                             print(script.name, *(part.strip() for part in cell), sep="\t", file=out)
 
 
