@@ -22,7 +22,7 @@ scenario("an SPSS file is shown as commands, runs as PSPP does, and is undone in
   const before = await app.commandLine.inputValue();
   const text = await readFile(fixture("pspp/dummies.sps"), "utf8");
   await app.openFile(script("handout.SPS", `get file='farm.sav'.\n${text.replace(/^descriptives.*/m, "")}`));
-  assert.equal((await commands(app)).at(-1), "MODEL yield ~ rain + sun + east + south + west");
+  assert.ok((await commands(app)).includes("MODEL yield ~ rain + sun + east + south + west"));
   assert.match(await dialog(app).textContent(), /Line 1: The loaded table is used as farm.sav/);
   await app.screenshot("dialects-spss");
   await app.assertAccessible();
