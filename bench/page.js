@@ -140,6 +140,9 @@ async function firstFit(browser, url) {
   });
   const page = await context.newPage();
   await page.goto(url);
-  const painted = await page.waitForFunction("watch.trips.find((trip) => trip.query === 'Render')?.painted");
+  const painted = await page.waitForFunction(() => {
+    const { trips } = /** @type {Watch} */ (Reflect.get(window, "watch"));
+    return trips.find((trip) => trip.query === "Render")?.painted;
+  });
   return painted.jsonValue().finally(() => context.close());
 }

@@ -52,6 +52,7 @@ struct Job {
     query: Vec<u8>,
     /// `None` for whatever is open when its turn comes.
     about: Option<Work>,
+    is_shared: bool,
     is_wanted: Rc<Cell<bool>>,
     tries: u32,
     done: Box<dyn FnOnce(Reply)>,
@@ -114,6 +115,7 @@ fn enqueue<Q: Query>(about: Option<Work>, query: &Q, done: impl FnOnce(Reply) + 
     let job = Job {
         name: std::any::type_name::<Q>(),
         query: worker::encode(query),
+        is_shared: Q::IS_SHARED && about.is_none(),
         about,
         is_wanted: is_wanted.clone(),
         tries: 0,
@@ -295,17 +297,20 @@ fn receive(message: JsValue) {
         }
         let bytes = reply.get(1).unchecked_into::<Uint8Array>().to_vec();
         let failure = |bytes: &[u8]| worker::decode(bytes).unwrap_or_else(|failure| failure);
-        Some((
-            job,
-            if reply.get(0).is_truthy() {
-                Ok((bytes, reply.get(2).dyn_into().ok()))
-            } else {
-                Err(failure(&bytes))
-            },
-        ))
+        let reply = match reply.get(0).is_truthy() {
+            true => Ok((bytes, reply.get(2).dyn_into().ok())),
+            false => Err(failure(&bytes)),
+        };
+        let is_twin = |other: &Job| {
+            job.is_shared && other.about.is_none() && (other.name, &other.query) == (job.name, &job.query)
+        };
+        let (mut answered, waiting): (VecDeque<_>, _) = client.waiting.drain(..).partition(is_twin);
+        client.waiting = waiting;
+        answered.push_front(job);
+        Some((answered, reply))
     });
-    if let Some((job, reply)) = finished {
-        job.finish(reply);
+    if let Some((jobs, reply)) = finished {
+        jobs.into_iter().for_each(|job| job.finish(reply.clone()));
     }
     advance();
 }

@@ -8,7 +8,7 @@ use residua_report::quote_name;
 use yew::prelude::*;
 
 use crate::client::use_answer;
-use crate::store::{Modal, Tab, use_store, use_work};
+use crate::store::{self, Modal, Tab, use_store, use_work};
 use crate::widgets::{Icon, Menu, icon_button, menu_item, nothing};
 use crate::work::Work;
 use crate::worker::summary::{Describe, Variable};
@@ -64,7 +64,7 @@ pub fn Sidebar() -> Html {
                             oninput={move |event: InputEvent| set_search.set(dom::value_of(&event))} />
                     }
                 </div>
-                <ul>{for found.iter().take(LONGEST_LIST).map(|variable| variable_item(variable, &work))}</ul>
+                <ul>{for found.iter().take(LONGEST_LIST).map(|variable| html! { <VariableItem variable={(*variable).clone()} /> })}</ul>
                 if found.len() > LONGEST_LIST {
                     <p class="source-name hint">{format!("and {} more", grouped(found.len() - LONGEST_LIST))}</p>
                 }
@@ -130,8 +130,14 @@ fn step_item(step: &Step, number: usize, is_current: bool, has_failed: bool) -> 
     }
 }
 
-fn variable_item(variable: &Variable, work: &Work) -> Html {
-    let (name, is_categorical) = (&variable.name, variable.kind.is_categorical());
+#[derive(Properties, PartialEq)]
+struct VariableProps {
+    variable: Variable,
+}
+
+#[component]
+fn VariableItem(VariableProps { variable }: &VariableProps) -> Html {
+    let name = &variable.name;
     let sign = match variable.kind {
         kind if kind.is_temporal() => Icon::CALENDAR.view(),
         Kind::Number => Icon::NUMBER.view(),
@@ -144,7 +150,14 @@ fn variable_item(variable: &Variable, work: &Work) -> Html {
             {sparkline(&variable.bars)}
         </>
     };
-    let uses = work.current_step().into_iter().flat_map(|step| {
+    html! { <li><Menu label={name.clone()} class="variable" {face}><VariableChoices variable={variable.clone()} /></Menu></li> }
+}
+
+/// A component, so that the choices are worked out only when the menu opens.
+#[component]
+fn VariableChoices(VariableProps { variable }: &VariableProps) -> Html {
+    let (name, work) = (&variable.name, store::work());
+    let uses = work.as_ref().and_then(Work::current_step).into_iter().flat_map(|step| {
         options::uses_of(&step.command, variable).into_iter().map(|(label, command)| {
             let id = step.id;
             menu_item(label, "", move || {
@@ -152,7 +165,7 @@ fn variable_item(variable: &Variable, work: &Work) -> Html {
             })
         })
     });
-    let commands = match (is_categorical, variable.kind.is_temporal()) {
+    let commands = match (variable.kind.is_categorical(), variable.kind.is_temporal()) {
         (true, _) => &[("Count its values", "TALLY"), ("Treat as numbers", "NUMERIC")][..],
         (_, false) => &[("Describe it", "DESCRIBE"), ("Treat as categories", "CATEGORICAL")],
         _ => &[("Describe it", "DESCRIBE")],
@@ -161,7 +174,7 @@ fn variable_item(variable: &Variable, work: &Work) -> Html {
         let command: Command = format!("{keyword} {}", quote_name(name)).parse().ok()?;
         Some(menu_item(label, "", move || actions::add_command(command.clone())))
     });
-    html! { <li><Menu label={name.clone()} class="variable" {face}>{for uses.chain(commands)}</Menu></li> }
+    uses.chain(commands).collect()
 }
 
 fn sparkline(bars: &[u32]) -> Html {

@@ -50,8 +50,9 @@ fn optimise(shell: &Shell) -> Result {
         );
         return Ok(());
     }
+    // Higher levels take several times as long, and their output is 4% larger once gzipped.
     pack::MODULES.iter().try_for_each(|(module, _)| {
         let program = format!("{STAGING}/{module}");
-        shell.run("wasm-opt", &[&["-Os", &program, "-o", &program][..], &FEATURES].concat())
+        shell.run("wasm-opt", &[&["-O1", &program, "-o", &program][..], &FEATURES].concat())
     })
 }

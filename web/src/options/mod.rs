@@ -141,29 +141,51 @@ fn suits(variable: &Variable, accepts: Accepts) -> bool {
     accepts != Accepts::Numeric || !variable.kind.is_categorical()
 }
 
+fn fields(form: &Form, fields: &'static [Field]) -> Html {
+    html! {
+        <div class="fields">
+            for field in fields { <FieldView form={form.clone()} name={field.key} /> }
+        </div>
+    }
+}
+
 #[component]
 fn CommandForm(form: &Form) -> Html {
-    let fields = |fields: &'static [Field]| {
-        html! {
-            <div class="fields">
-                for field in fields { <FieldView form={form.clone()} name={field.key} /> }
-            </div>
-        }
-    };
-    let group = |group: &'static Group| {
-        let changed = group.fields.iter().filter(|field| form.command.has(field)).count();
-        html! {
-            <details class="field-group" open={group.open}>
-                <summary>
-                    {Icon::RIGHT.view()}{group.title}
-                    if changed > 0 { <span class="changed-count" title="Options changed">{changed}</span> }
-                </summary>
-                {fields(group.fields)}
-            </details>
-        }
-    };
     let spec = form.command.spec();
-    html! { <div>{fields(spec.slots)}{for spec.options.iter().map(group)}</div> }
+    html! {
+        <div>
+            {fields(form, spec.slots)}
+            for index in 0..spec.options.len() { <FieldGroup form={form.clone()} {index} /> }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct GroupProps {
+    form: Form,
+    index: usize,
+}
+
+/// Its fields are made only while it is unfolded, as each may list thousands of columns.
+#[component]
+fn FieldGroup(GroupProps { form, index }: &GroupProps) -> Html {
+    let group: &Group = &form.command.spec().options[*index];
+    let is_open = use_state_eq(|| group.open);
+    let (toggle, open) = (is_open.setter(), *is_open);
+    let onclick = move |event: MouseEvent| {
+        event.prevent_default();
+        toggle.set(!open);
+    };
+    let changed = group.fields.iter().filter(|field| form.command.has(field)).count();
+    html! {
+        <details class="field-group" {open}>
+            <summary {onclick}>
+                {Icon::RIGHT.view()}{group.title}
+                if changed > 0 { <span class="changed-count" title="Options changed">{changed}</span> }
+            </summary>
+            if open { {fields(form, group.fields)} }
+        </details>
+    }
 }
 
 /// A model fitted to each pair of two lists has one column in each.

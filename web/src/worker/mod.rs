@@ -29,6 +29,8 @@ pub use session::Session;
 
 pub trait Query: Serialize + DeserializeOwned + 'static {
     type Answer: Serialize + DeserializeOwned + 'static;
+    /// Whether one answer serves all who are waiting with the same question.
+    const IS_SHARED: bool = false;
 
     fn answer(self, session: &mut Session) -> residua_engine::Result<Self::Answer>;
 }

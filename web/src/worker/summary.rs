@@ -28,7 +28,7 @@ pub struct Summary {
     pub import_notes: Vec<Note>,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
     pub name: String,
     pub label: Option<String>,
@@ -38,6 +38,7 @@ pub struct Variable {
 
 impl Query for Describe {
     type Answer = Summary;
+    const IS_SHARED: bool = true;
 
     fn answer(self, session: &mut Session) -> Result<Summary> {
         let project = &session.project;
