@@ -302,7 +302,9 @@ fn receive(message: JsValue) {
             false => Err(failure(&bytes)),
         };
         let is_twin = |other: &Job| {
-            job.is_shared && other.about.is_none() && (other.name, &other.query) == (job.name, &job.query)
+            job.is_shared
+                && other.about.is_none()
+                && (other.name, &other.query) == (job.name, &job.query)
         };
         let (mut answered, waiting): (VecDeque<_>, _) = client.waiting.drain(..).partition(is_twin);
         client.waiting = waiting;

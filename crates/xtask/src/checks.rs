@@ -21,7 +21,7 @@ pub fn test(shell: &Shell) -> Result {
         .map(|name| format!("tests/browser/{name}"))
         .collect();
     files.sort();
-    let mut arguments = vec!["--test", "--test-reporter=spec"];
+    let mut arguments = vec!["--test", "--test-reporter=spec", "--test-concurrency=2"];
     arguments.extend(files.iter().map(String::as_str));
     shell.run("node", &arguments)
 }
