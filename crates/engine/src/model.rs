@@ -39,6 +39,20 @@ pub struct Prediction {
 }
 
 impl Prediction {
+    /// Transformed back to the response's own units, lower below upper.
+    pub fn restored(self, scale: residua_core::transform::Transform) -> Self {
+        let restore = |value: f64| scale.invert(value).unwrap_or(f64::NAN);
+        let interval = |(low, high): (f64, f64)| match scale.reverses_order() {
+            true => (restore(high), restore(low)),
+            false => (restore(low), restore(high)),
+        };
+        Self {
+            value: restore(self.value),
+            confidence: interval(self.confidence),
+            individual: interval(self.individual),
+        }
+    }
+
     pub const UNDEFINED: Self = Self {
         value: f64::NAN,
         confidence: (f64::NAN, f64::NAN),

@@ -121,6 +121,8 @@ pub struct Output {
     pub model: Option<Rc<dyn Model>>,
     /// The data for the steps that follow, if this one changes them.
     pub data: Option<Rc<Dataset>>,
+    /// The run that chose the terms, if one did.
+    pub steps: Option<Rc<crate::selection::Steps>>,
     parts: BTreeMap<String, Parts>,
 }
 

@@ -28,6 +28,7 @@ pub struct StepView {
     pub charts: BTreeMap<String, Overrides>,
     /// The user's own words on the result.
     pub notes: String,
+    pub explore: crate::explore::Exploration,
 }
 
 impl Step {

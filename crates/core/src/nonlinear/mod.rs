@@ -171,6 +171,13 @@ pub fn fit(problem: &Problem, progress: Progress) -> Result<Fit, Failure> {
     Ok(Fit { route: Route::Given, ..given })
 }
 
+/// Follows the starting values to the nearest minimum, with no search: for data that differ little
+/// from those that gave the values.
+pub fn refit(problem: &Problem) -> Option<Fit> {
+    let objective = Objective::new(problem).ok()?;
+    best_of(&objective, Vec::from([objective.given_start()?])).ok()
+}
+
 /// Fits from the most promising of some guesses, in which linear parameters may have any value.
 pub fn fit_from_guesses(problem: &Problem, guesses: &[Vec<f64>]) -> Result<Fit, Failure> {
     let objective = Objective::new(problem)?;

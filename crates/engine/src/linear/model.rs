@@ -303,16 +303,7 @@ impl Linear {
 
     /// A prediction in the response's own units, lower below upper.
     pub fn restored(&self, prediction: Prediction) -> Prediction {
-        let restore = |(low, high): (f64, f64)| match self.scale.reverses_order() {
-            true => (self.restore(high), self.restore(low)),
-            false => (self.restore(low), self.restore(high)),
-        };
-        let Prediction { value, confidence, individual } = prediction;
-        Prediction {
-            value: self.restore(value),
-            confidence: restore(confidence),
-            individual: restore(individual),
-        }
+        prediction.restored(self.scale)
     }
 }
 

@@ -2,12 +2,14 @@
 //! one cannot be forgotten in the other.
 
 use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
 use std::rc::Rc;
 
 use residua_chart::{AxisOverrides, Overrides};
 use residua_data::{Column, Edit, Kind, Level, NO_LEVEL, Table, limits};
 
 use super::schema;
+use crate::explore::{Exploration, Mode, WhatIf};
 use crate::{Step, StepId, StepView};
 
 /// Writes both conversions between two types that have the same variants.
@@ -77,22 +79,52 @@ pub fn table(saved: Vec<schema::Column>) -> Result<Table, String> {
 }
 
 pub fn saved_step(step: &Step) -> schema::Step {
-    let StepView { figures, charts, notes } = step.view.clone();
+    let StepView { figures, charts, notes, explore } = step.view.clone();
     let axis = |AxisOverrides { label, min, max, log }| schema::Axis { label, min, max, log };
     let chart =
         |(key, Overrides { title, x, y })| (key, schema::Chart { title, x: axis(x), y: axis(y) });
     let charts = charts.into_iter().map(chart).collect();
-    schema::Step { command: step.command.to_string(), notes, views: figures, charts }
+    schema::Step {
+        command: step.command.to_string(),
+        notes,
+        views: figures,
+        charts,
+        explore: saved_exploration(explore),
+    }
+}
+
+fn saved_exploration(Exploration { mode, values, what_if }: Exploration) -> schema::Explore {
+    let WhatIf { axes, changed, added } = what_if;
+    let numbered = |(case, place)| (NonZeroUsize::MIN.saturating_add(case), place);
+    let changed = changed.into_iter().map(numbered).collect();
+    schema::Explore { mode: mode.map(|mode| mode.key().into()), values, axes, changed, added }
+}
+
+fn exploration(
+    schema::Explore { mode, values, axes, changed, added }: schema::Explore,
+) -> Result<Exploration, String> {
+    let named = |key: String| Mode::named(&key).ok_or(format!("Explore has no mode named {key}."));
+    let changed = changed.into_iter().map(|(case, place)| (case.get() - 1, place)).collect();
+    Ok(Exploration {
+        mode: mode.map(named).transpose()?,
+        values,
+        what_if: WhatIf { axes, changed, added },
+    })
 }
 
 pub fn step(
     id: StepId,
-    schema::Step { command, notes, views, charts }: schema::Step,
+    schema::Step { command, notes, views, charts, explore }: schema::Step,
 ) -> Result<Step, String> {
     let axis = |schema::Axis { label, min, max, log }| AxisOverrides { label, min, max, log };
     let chart =
         |(key, schema::Chart { title, x, y })| (key, Overrides { title, x: axis(x), y: axis(y) });
-    let view = StepView { figures: views, charts: charts.into_iter().map(chart).collect(), notes };
+    let view = StepView {
+        figures: views,
+        charts: charts.into_iter().map(chart).collect(),
+        notes,
+        explore: exploration(explore)?,
+    };
     let command = command.parse().map_err(|error| format!("Step {}: {error}", id.0))?;
     Ok(Step { id, command, view })
 }

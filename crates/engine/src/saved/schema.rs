@@ -86,6 +86,20 @@ pub struct Step {
     pub views: BTreeMap<String, usize>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub charts: BTreeMap<String, Chart>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub explore: Explore,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Explore {
+    pub mode: Option<String>,
+    pub values: BTreeMap<String, f64>,
+    /// The names of x and y, for the points below.
+    pub axes: (String, String),
+    /// Each case's number and its new place, or `null` if it is removed.
+    pub changed: Vec<(std::num::NonZeroUsize, Option<(f64, f64)>)>,
+    pub added: Vec<(f64, f64)>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -51,7 +51,7 @@ impl Steps {
         Ok(Rc::new(Self { candidates, outcomes, thresholds: plan.thresholds, total_norm }))
     }
 
-    fn searches(&self) -> impl Iterator<Item = (usize, &Stepwise)> {
+    pub fn searches(&self) -> impl Iterator<Item = (usize, &Stepwise)> {
         (1..)
             .zip(&self.outcomes)
             .filter_map(|(block, outcome)| Some((block, outcome.search.as_ref()?)))
@@ -75,6 +75,7 @@ impl Steps {
 
     pub fn add_sections(self: &Rc<Self>, output: &mut Output) {
         let command = &self.candidates.command;
+        output.steps = Some(self.clone());
         let has_steps = self.numbered().next().is_some();
         let (for_table, for_chart, for_each) = (self.clone(), self.clone(), self.clone());
         let shown = match (command.flag(&STEP_SUMMARY), has_steps) {

@@ -61,6 +61,7 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         names,
         formula,
         estimates: line.estimates.clone(),
+        limits: vec![residua_core::nonlinear::Parameter::FREE; 2],
         scatter: None,
         level: command.number(&fields::LEVEL) / 100.0,
     });

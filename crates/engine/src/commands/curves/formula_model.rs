@@ -5,6 +5,7 @@ use std::rc::Rc;
 use residua_core::distributions::t_critical;
 use residua_core::estimates::Estimates;
 use residua_core::formula::Formula;
+use residua_core::nonlinear::Parameter;
 use residua_core::summary::Summary;
 use residua_core::vector;
 use residua_data::{Column, Table};
@@ -90,6 +91,13 @@ impl Observations {
         self.values.iter().map(|values| values.as_slice()).collect()
     }
 
+    /// The formula's columns in another table.
+    pub fn columns_in(&self, table: &Table) -> Result<Vec<Rc<Vec<f64>>>> {
+        let rows = Sample::active(&Rc::new(Dataset::new(Table::new(table.columns().to_vec()))));
+        let part = |expr| Ok(require_numeric(&evaluate(expr, &rows)?)?.values.clone());
+        self.parts.iter().map(part).collect()
+    }
+
     pub fn notes(&self) -> Vec<Note> {
         [self.sample.notes(), self.weights.notes.clone()].concat()
     }
@@ -119,6 +127,8 @@ pub struct FormulaModel {
     pub names: Vec<String>,
     pub formula: Formula,
     pub estimates: Estimates,
+    /// What was known of each parameter before the fit.
+    pub limits: Vec<Parameter>,
     /// The standard deviation of a case of weight 1; `None` where x's errors share the blame.
     pub scatter: Option<f64>,
     pub level: f64,
@@ -169,12 +179,10 @@ impl Model for FormulaModel {
     }
 
     fn predict(&self, table: &Table) -> Result<Vec<Prediction>> {
-        let rows = Sample::active(&Rc::new(Dataset::new(Table::new(table.columns().to_vec()))));
-        let part = |expr| Ok(require_numeric(&evaluate(expr, &rows)?)?.values.clone());
-        let parts = self.data.parts.iter().map(part).collect::<Result<Vec<_>>>()?;
+        let parts = self.data.columns_in(table)?;
         let columns: Vec<&[f64]> = parts.iter().map(|values| values.as_slice()).collect();
         let (critical, sd) = (t_critical(self.level, self.estimates.df), self.new_case_sd());
-        let values = self.estimates.propagate(&self.formula, &columns, rows.len());
+        let values = self.estimates.propagate(&self.formula, &columns, table.row_count());
         Ok(values
             .into_iter()
             .map(|(value, se)| Prediction::around(value, se, sd, critical))

@@ -11,6 +11,7 @@ mod report;
 mod translate;
 
 pub(crate) use formula_model::FormulaModel;
+pub(crate) use translate::{Translator, substituted};
 
 use crate::fields;
 use crate::language::{Accepts, Field, Group, Kind};

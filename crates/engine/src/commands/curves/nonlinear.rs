@@ -84,6 +84,7 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         names,
         formula,
         estimates: fit.estimates.clone(),
+        limits: parameters.clone(),
         scatter: Some(fit.scatter()),
         level: command.number(&fields::LEVEL) / 100.0,
     });

@@ -4,7 +4,7 @@ pub mod boxcox;
 pub mod logistic;
 pub mod pca;
 pub mod ridge;
-mod term_model;
+pub(crate) mod term_model;
 pub mod twostage;
 
 use residua_core::vector;

@@ -1,14 +1,12 @@
 //! `BOOTSTRAP`: the latest model, refitted to resamples of its cases.
 
-use std::rc::Rc;
-
 use residua_chart::{Chart, Histogram, Ink, Layer};
-use residua_core::resample::{Basis, Draws, Gathered, Plan, Units, same_coefficients};
-use residua_core::robust::Robust;
-use residua_core::summary::{self, Summary};
+use residua_core::resample::Draws;
+use residua_core::summary::Summary;
 use residua_report::{Action, Format, Heading, Note, Row, Table, Visibility, cells, significant};
 
-use super::resampling::{Cases, Fan, choices_held, followed};
+use super::refits::{self, Resampled};
+use super::resampling::followed;
 use crate::design::INTERCEPT;
 use crate::fitted::Coefficient;
 use crate::language::{Bounds, Choice, Field, Group, Kind, Menu, Role, Spec};
@@ -18,9 +16,9 @@ use crate::vocabulary::{heading, limits, percent};
 use crate::words::{count, grouped};
 use crate::{Context, Error, Output, Result, fields};
 
-const RESAMPLES: Field =
+pub(super) const RESAMPLES: Field =
     Field::option("N", "Resamples", Kind::Number(Bounds::whole(100, 1_000_000))).default("10000");
-const METHOD: Field = Field::option(
+pub(super) const METHOD: Field = Field::option(
     "METHOD",
     "Resample",
     Kind::Choice(&[Choice::new("CASES", "whole cases"), Choice::new("RESIDUALS", "residuals")]),
@@ -48,120 +46,9 @@ pub static SPEC: Spec = Spec {
 
 /// With fewer cases or clusters than this, percentile intervals are clearly too narrow.
 const FEW_UNITS: usize = 30;
-/// A fit by rounds costs about this many direct ones.
-const ITERATED_COST: f64 = 200.0;
-
-/// What resampling any kind of model gives.
-struct Resampled {
-    /// Those that are not aliased.
-    coefficients: Vec<Coefficient>,
-    draws: Draws,
-    /// How many of what were drawn each time.
-    units: (usize, &'static str),
-    notes: Vec<Note>,
-    fan: Fan,
-}
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
-    let resampled = match followed(context)? {
-        Some(model) => linear(context, &model)?,
-        None => {
-            return Err(Error::new(
-                "BOOTSTRAP cannot refit this kind of model. It follows REGRESS, MODEL and STEPWISE.",
-            ));
-        }
-    };
-    report(context, resampled)
-}
-
-fn plan<'a>(
-    context: &Context<'a>,
-    cases: usize,
-    coefficients: usize,
-    is_iterated: bool,
-) -> Result<Plan<'a>> {
-    if cases <= coefficients + 1 {
-        return Err(Error::new(format!(
-            "{} are too few to resample for {}.",
-            count(cases, "case"),
-            count(coefficients, "coefficient")
-        )));
-    }
-    if is_iterated && context.command.choice(&METHOD) != "CASES" {
-        return Err(Error::about(
-            "METHOD",
-            "Only an ordinary linear fit can have its residuals resampled.",
-        ));
-    }
-    let direct = cases as f64 * (20 + coefficients * (coefficients + 5) / 2) as f64;
-    super::plan(
-        context,
-        &RESAMPLES,
-        direct * if is_iterated { ITERATED_COST } else { 1.0 },
-        coefficients,
-    )
-}
-
-fn linear(context: &Context<'_>, model: &Rc<Linear>) -> Result<Resampled> {
-    let cases = Cases::new(&model.frame, &model.y)?;
-    let (design, values) = (cases.design(), &model.estimates.values);
-    let plan = plan(context, design.rows(), model.estimates.fit.rank(), model.robust.is_some())?;
-    let (units, mut drawn) = units(model, &cases)?;
-    let draws = if model.robust.is_some() {
-        Draws::bootstrap(&units, plan, |rows| {
-            let refit = Robust::new(&Gathered::new(&design, rows).design(), None, &|_| {}).ok()?;
-            same_coefficients(values, refit.fit.coefficients()).filter(|_| refit.converged)
-        })
-    } else {
-        let basis = Basis::new(&design, &model.estimates.fit);
-        match (context.command.choice(&METHOD), &units) {
-            ("CASES", _) => basis.resample_cases(&units, plan),
-            (_, Units::Rows(_)) => {
-                drawn.1 = "residual";
-                basis.resample_residuals(plan)
-            }
-            _ => {
-                return Err(Error::about(
-                    "METHOD",
-                    "Resampling residuals would break up the clusters. Resample whole cases.",
-                ));
-            }
-        }
-    };
-    let known = model.frame.weights.sigma.as_ref().map(|_| {
-        Note::information(
-            "SIGMA still weights the cases, but these intervals come from their scatter.",
-        )
-    });
-    Ok(Resampled {
-        coefficients: model
-            .estimates
-            .coefficients()
-            .into_iter()
-            .filter(|c| c.estimate.is_some())
-            .collect(),
-        draws,
-        units: drawn,
-        notes: choices_held(context, model, "the intervals are too narrow")
-            .into_iter()
-            .chain(known)
-            .collect(),
-        fan: Fan::of_linear(model),
-    })
-}
-
-/// What is drawn, with its number and its name.
-fn units(model: &Linear, cases: &Cases<'_>) -> Result<(Units, (usize, &'static str))> {
-    let (sample, rows) = (&model.frame.sample, cases.design().rows());
-    let Some(name) = model.command.name(&CLUSTER) else {
-        return Ok((Units::Rows(rows), (rows, "case")));
-    };
-    let codes = sample.take(&sample.data().column(name)?.values);
-    let codes: Vec<f64> = (0..rows).map(|case| codes[cases.row(case)]).collect();
-    let clusters: Vec<Vec<usize>> =
-        summary::order(&codes).chunk_by(|&a, &b| codes[a] == codes[b]).map(Into::into).collect();
-    let drawn = (clusters.len(), "cluster");
-    Ok((Units::Clusters(clusters), drawn))
+    report(context, refits::resample(context)?)
 }
 
 fn report(context: &Context<'_>, resampled: Resampled) -> Result<Output> {

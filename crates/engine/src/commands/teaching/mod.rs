@@ -3,6 +3,7 @@
 pub mod bootstrap;
 pub mod generate;
 mod population;
+mod refits;
 mod resampling;
 pub mod shuffle;
 pub mod simulate;

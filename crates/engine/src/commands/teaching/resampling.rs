@@ -12,7 +12,7 @@ use residua_data::{Column, Table};
 use residua_report::Note;
 
 use super::FAN_LINES;
-use crate::commands::regress;
+use crate::commands::{regress, subsets};
 use crate::design::Frame;
 use crate::fitted::{axis, typical_value};
 use crate::linear::Linear;
@@ -71,14 +71,17 @@ impl<'a> Cases<'a> {
 /// Says what was chosen by looking at the data, and is not chosen again in each repeat.
 pub fn choices_held(context: &Context<'_>, model: &Linear, consequence: &str) -> Option<Note> {
     let (earlier, output) = context.followed?;
-    let has_section = |key: &str| output.report.sections.iter().any(|section| section.key == key);
     let is_searched = earlier.command.spec().keyword == regress::SPEC.keyword
         && [regress::TRANSFORM_X, regress::TRANSFORM_Y]
             .iter()
             .any(|field| regress::powers::is_search(earlier.command.choice(field)));
     let choices = [
         (is_searched, "the transformations"),
-        (has_section("steps") || has_section("subsets"), "the terms"),
+        (
+            output.steps.as_ref().is_some_and(|steps| steps.selects())
+                || earlier.command.spec().keyword == subsets::SPEC.keyword,
+            "the terms",
+        ),
         (model.screened.is_some(), "the outliers"),
     ];
     let chosen: Vec<&str> =

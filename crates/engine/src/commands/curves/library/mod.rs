@@ -128,6 +128,7 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     let model = Rc::new(FormulaModel {
         data: data.clone(),
         expr: expr.clone(),
+        limits: vec![residua_core::nonlinear::Parameter::FREE; names.len()],
         names,
         formula: fitted.formula.clone(),
         estimates: fitted.fit.estimates.clone(),

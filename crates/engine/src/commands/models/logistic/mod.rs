@@ -92,6 +92,11 @@ impl Logistic {
     }
 }
 
+/// 1 in each row with the event, and 0 in the others.
+pub(crate) fn events(frame: &Frame) -> Result<Rc<Vec<f64>>> {
+    Ok(outcome(frame)?.values)
+}
+
 pub fn run(context: &Context<'_>) -> Result<Output> {
     let command = context.command;
     let frame = Frame::new(context, command.expr(&RESPONSE)?, command.blocks(&fields::TERMS))?;
