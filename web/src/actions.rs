@@ -97,7 +97,9 @@ pub fn take(work: Work, Change { project, show, notes }: Change) {
 pub fn show(id: StepId) {
     store::update(|state| {
         state.work.iter_mut().for_each(|work| work.current = Some(id));
-        state.tab = Tab::Results;
+        if state.tab != Tab::Explore {
+            state.tab = Tab::Results;
+        }
     });
     autosave::note_change();
 }

@@ -48,12 +48,13 @@ pub fn App() -> Html {
 
 #[component]
 fn Panes() -> Html {
-    const WIDE: &[(Tab, &str)] = &[(Tab::Results, "Results"), (Tab::Data, "Data")];
+    const WIDE: &[(Tab, &str)] =
+        &[(Tab::Results, "Results"), (Tab::Explore, "Explore"), (Tab::Data, "Data")];
     const NARROW: &[(Tab, &str)] =
-        &[(Tab::Variables, "Analyses"), WIDE[0], WIDE[1], (Tab::Options, "Options")];
+        &[(Tab::Variables, "Analyses"), WIDE[0], WIDE[1], WIDE[2], (Tab::Options, "Options")];
     let tab = use_store(|state| state.tab);
     let is_narrow = use_media("(max-width: 900px)".into());
-    let centre = if tab == Tab::Data { Tab::Data } else { Tab::Results };
+    let centre = if matches!(tab, Tab::Data | Tab::Explore) { tab } else { Tab::Results };
     let hides = |pane: Tab| is_narrow && tab != pane;
     html! {
         <main class="workspace">
@@ -68,6 +69,7 @@ fn Panes() -> Html {
                         <ActiveFilter />
                     </div>
                     <section class="centre-body" aria-label="Results" tabindex="0" hidden={centre != Tab::Results}><Results /></section>
+                    if centre == Tab::Explore { <section class="centre-body explore-tab" aria-label="Explore"><crate::explore::Explore /></section> }
                     if centre == Tab::Data { <section class="centre-body" aria-label="Data">{slots::data_view()}</section> }
                 </div>
                 <section class="options" aria-label="Options" hidden={hides(Tab::Options)}><OptionsPane /></section>

@@ -9,6 +9,7 @@ mod client;
 mod command_line;
 mod data;
 mod dom;
+mod explore;
 mod export;
 mod host;
 mod messages;

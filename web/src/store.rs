@@ -44,6 +44,7 @@ pub enum Tab {
     Variables,
     #[default]
     Results,
+    Explore,
     Data,
     Options,
 }

@@ -21,6 +21,7 @@ pub fn Welcome() -> Html {
                         <button type="button" class="button primary" onclick={|_| opening::choose_file()}>{Icon::OPEN.view()}{"Open a file"}</button>
                         <button type="button" class="button" onclick={|_| actions::show_modal(Some(Modal::Paste))}>{Icon::PASTE.view()}{"Paste cells"}</button>
                         <button type="button" class="button" onclick={|_| opening::blank()}>{Icon::TABLE.view()}{"Type data"}</button>
+                        {crate::explore::simulate_button()}
                     </div>
                     <p class="privacy">{Icon::LOCK.view()}{"Your data never leaves this device."}</p>
                 </div>

@@ -134,6 +134,7 @@ fn ReportView(ReportProps { step, report: Shared(report), selected }: &ReportPro
                     {export::equation_menu(&report.equations)}
                 </div>
                 {head(*step, report, picture)}
+                <crate::explore::Invitation step={*step} />
                 <>{for [step].map(|step| html! { <export::Notes key={step.0} step={*step} /> })}</>
             </div>
             <>{for open.iter().map(|shown| section(*step, shown))}</>

@@ -22,6 +22,9 @@ pub struct Props {
     /// A thumbnail, which has no text and takes no input.
     #[prop_or_default]
     pub compact: bool,
+    /// Whether its container decides its height.
+    #[prop_or_default]
+    pub fills: bool,
     #[prop_or_default]
     pub selected: Option<usize>,
     #[prop_or_default]
@@ -36,19 +39,9 @@ pub struct Props {
 #[component]
 pub fn ChartCanvas(props: &Props) -> Html {
     let (frame, canvas) = (use_node_ref(), use_node_ref());
-    let (width, _) = use_size(&frame);
-    let ratio = dom::window().device_pixel_ratio();
-    use_media(format!("(resolution: {ratio}dppx)"));
-    let is_dark = use_media("(prefers-color-scheme: dark)".into());
-    let style = Style {
-        theme: if is_dark { Theme::Dark } else { Theme::Light },
-        scale: text_scale(),
-        compact: props.compact,
-        title: false,
-        opaque: false,
-        selected: props.selected,
-    };
-    let size = (width, height(&props.chart, width, &style));
+    let (width, room) = use_size(&frame);
+    let (style, ratio) = use_chart_style(props.compact, props.selected);
+    let size = (width, if props.fills { room } else { height(&props.chart, width, &style) });
 
     let drawn = use_mut_ref(Drawn::default);
     let pointed = use_state_eq(|| None::<Hit>);
@@ -57,7 +50,7 @@ pub fn ChartCanvas(props: &Props) -> Html {
         use_effect_with(
             (props.chart.clone(), size, ratio, style),
             move |(chart, size, ratio, style)| {
-                if let Some(canvas) = canvas.cast().filter(|_| size.0 > 0.0) {
+                if let Some(canvas) = canvas.cast().filter(|_| size.0 > 0.0 && size.1 > 0.0) {
                     drawn.replace(
                         draw_on_canvas(chart, &canvas, *size, *ratio, style).unwrap_or_default(),
                     );
@@ -71,7 +64,7 @@ pub fn ChartCanvas(props: &Props) -> Html {
             row.iter().for_each(|row| on_point.emit(*row))
         });
     }
-    let frame_style = format!("height:{}px", size.1);
+    let frame_style = (!props.fills).then(|| format!("height:{}px", size.1));
     if props.compact {
         return html! { <div ref={frame} class="chart" style={frame_style}><canvas ref={canvas} aria-hidden="true" /></div> };
     }
@@ -120,6 +113,23 @@ pub fn ChartCanvas(props: &Props) -> Html {
             <div aria-live="polite">{pointed.map(|hit| tip(props, hit, size))}</div>
         </div>
     }
+}
+
+/// The style that suits the page as it is now, and the screen's density.
+#[hook]
+pub fn use_chart_style(compact: bool, selected: Option<usize>) -> (Style, f64) {
+    let ratio = dom::window().device_pixel_ratio();
+    use_media(format!("(resolution: {ratio}dppx)"));
+    let is_dark = use_media("(prefers-color-scheme: dark)".into());
+    let style = Style {
+        theme: if is_dark { Theme::Dark } else { Theme::Light },
+        scale: text_scale(),
+        compact,
+        title: false,
+        opaque: false,
+        selected,
+    };
+    (style, ratio)
 }
 
 /// Charts grow with the page's text.

@@ -11,9 +11,9 @@ mod select;
 mod tabs;
 mod text_box;
 
-pub use canvas::ChartCanvas;
+pub use canvas::{ChartCanvas, use_chart_style};
 pub use dialog::Dialog;
-pub use hooks::{use_id, use_listener, use_media};
+pub use hooks::{use_id, use_listener, use_media, use_size};
 pub use icon::{Icon, icon_button, tool};
 pub use menu::{Menu, menu_item};
 pub use note::{Tone, link, note};

@@ -5,6 +5,7 @@
 
 pub mod cells;
 pub mod changes;
+pub mod explore;
 pub mod exports;
 pub mod file;
 pub mod reports;
@@ -57,6 +58,9 @@ queries! {
     changes::ReplaceScript,
     changes::RunScript,
     changes::Suggest,
+    explore::Keep,
+    explore::Offers,
+    explore::SubjectOf,
     exports::ClipTable,
     exports::Pictures,
     exports::SheetFormula,

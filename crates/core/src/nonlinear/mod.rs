@@ -175,7 +175,7 @@ pub fn fit(problem: &Problem, progress: Progress) -> Result<Fit, Failure> {
 /// from those that gave the values.
 pub fn refit(problem: &Problem) -> Option<Fit> {
     let objective = Objective::new(problem).ok()?;
-    best_of(&objective, Vec::from([objective.given_start()?])).ok()
+    best_of(&objective, Vec::from([objective.given_start()?]), Effort::exact(objective.rows())).ok()
 }
 
 /// Fits from the most promising of some guesses, in which linear parameters may have any value.

@@ -1,6 +1,6 @@
 //! Points on two axes, and the pieces of chart that several scenes make of them.
 
-use residua_chart::{Axis, Chart, Layer, Scatter};
+use residua_chart::{Axis, Chart, Ink, Layer, Scatter};
 use residua_core::least_squares::{Column, Design};
 use residua_core::summary::{Summary, total_weight};
 use residua_core::transform::Transform;
@@ -84,6 +84,23 @@ impl Cloud {
 
     pub fn scatter<'a>(&'a self, y: &'a [f64]) -> Scatter<'a> {
         Scatter::new(&self.x.values, y).rows(|row| self.cases[row])
+    }
+
+    /// The points, with some as diamonds. Those have their place in the legend even while there are
+    /// none, so that the frame stays still under a drag.
+    pub fn marked(
+        &self,
+        y: &[f64],
+        label: Option<&str>,
+        is_marked: impl Fn(usize) -> bool,
+    ) -> Vec<Layer> {
+        let groups = self.scatter(y).by_group(&[""; 2], |row| is_marked(row).into());
+        let styles = [(Ink::Data, None), (Ink::Warning, label.map(Into::into))];
+        groups
+            .into_iter()
+            .zip(styles)
+            .map(|(layer, (ink, label))| Layer { ink, label, ..layer })
+            .collect()
     }
 
     /// Empty, with axes that stay still whatever is drawn on them.

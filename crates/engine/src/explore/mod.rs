@@ -48,7 +48,7 @@ impl Mode {
     /// Each mode, its name in a project file, and its title.
     const ALL: [(Self, &str, &str); 10] = [
         (Self::Steps, "steps", "Play the steps"),
-        (Self::Parameters, "parameters", "Parameters"),
+        (Self::Parameters, "parameters", "Sliders"),
         (Self::Plane, "plane", "Plane"),
         (Self::Controlling, "control", "Controlling for"),
         (Self::WhatIf, "what-if", "What if"),

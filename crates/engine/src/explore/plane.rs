@@ -17,7 +17,7 @@ const MOST_STICKS: usize = 300;
 type Spot = [f64; 3];
 
 fn angles(explorer: &Explorer) -> [Slider; 2] {
-    let turn = explorer.slider("turn", "Turn", (-180.0, 180.0, 1.0), 35.0);
+    let turn = explorer.slider("turn", "Turn", (-180.0, 180.0, 1.0), 12.0);
     [turn, explorer.slider("tilt", "Tilt", (-30.0, 90.0, 1.0), 18.0)].map(|slider| {
         let shown = format!("{}°", residua_report::Format::Decimals(0).show(slider.value));
         slider.showing(shown)
@@ -51,7 +51,7 @@ impl Camera {
         let height = up * self.tilt.1 + self.depth(spot) * self.tilt.0;
         // The largest scale at which the box fits at this tilt, whichever way it is turned.
         let zoom = 0.45 / (0.5 * self.tilt.1 + 0.71 * self.tilt.0.abs());
-        (right * (1.25 * zoom / self.aspect).min(0.6), -height * zoom)
+        (right * (1.45 * zoom / self.aspect).min(0.6), -height * zoom)
     }
 
     fn segments(&self, ends: impl IntoIterator<Item = [Spot; 2]>) -> Layer {

@@ -12,6 +12,8 @@ const HANDLES: [f64; 2] = [0.2, 0.8];
 /// Up to this many squares can be told apart. Of more cases, only some get one.
 const MOST_SQUARES: usize = 200;
 
+const SQUARES: Ink = Ink::Series(2);
+
 type Frame = ((f64, f64), (f64, f64));
 
 fn along((low, high): (f64, f64), share: f64) -> f64 {
@@ -56,13 +58,7 @@ pub fn nudged(explorer: &Explorer, (tilt, lift): Place) -> Exploration {
 }
 
 /// The gaps between two heights at each x, as sticks and as squares whose areas carry the weights.
-fn squares(
-    cloud: &Cloud,
-    [from, to]: [&[f64]; 2],
-    (x, y): Frame,
-    aspect: f64,
-    ink: Ink,
-) -> [Layer; 2] {
+fn squares(cloud: &Cloud, [from, to]: [&[f64]; 2], (x, y): Frame, aspect: f64) -> [Layer; 2] {
     let rows = || (0..from.len()).step_by(from.len().div_ceil(MOST_SQUARES));
     let typical =
         cloud.weights.as_ref().map_or(1.0, |all| all.iter().sum::<f64>() / all.len() as f64);
@@ -74,7 +70,10 @@ fn squares(
         [(at, from[row]), (at + inwards * width, from[row] + side)]
     };
     let stick = |row: usize| [from[row], to[row]].map(|height| (cloud.x.values[row], height));
-    [Layer::rectangles(rows().map(square)).ink(ink), Layer::segments(rows().map(stick)).ink(ink)]
+    [
+        Layer::rectangles(rows().map(square)).ink(SQUARES),
+        Layer::segments(rows().map(stick)).ink(SQUARES),
+    ]
 }
 
 fn thinning_note(cloud: &Cloud) -> Vec<String> {
@@ -103,7 +102,7 @@ fn bars(title: &str, sums: &[(&str, f64)], usual: f64, marked: usize) -> Chart {
     )
     .describe(words.join(", "))
     .with(only(false).ink(Ink::Reference))
-    .with(only(true).ink(Ink::Fit))
+    .with(only(true).ink(SQUARES))
 }
 
 pub fn by_eye(explorer: &Explorer, aspect: f64) -> Option<Scene> {
@@ -123,11 +122,11 @@ pub fn by_eye(explorer: &Explorer, aspect: f64) -> Option<Scene> {
     let stage = cloud
         .chart(frame)
         .describe("The points and your line, with a square on each residual.")
-        .with_all(squares(&cloud, [&fitted, &cloud.y.values], frame, aspect, Ink::Fit))
+        .with_all(squares(&cloud, [&fitted, &cloud.y.values], frame, aspect))
         .with(cloud.scatter(&cloud.y.values))
         .with(Layer::line([x.0, x.1].map(|at| (at, own_at(at)))).label("Your line"))
         .with_all(is_revealed.then(|| {
-            Layer::line([x.0, x.1].map(|at| (at, best_at(at)))).series(2).label("Least squares")
+            Layer::line([x.0, x.1].map(|at| (at, best_at(at)))).series(5).label("Least squares")
         }));
     let readings = |sum, slope, intercept| {
         [
@@ -205,7 +204,7 @@ pub fn behind_r2(explorer: &Explorer, aspect: f64) -> Option<Scene> {
     let stage = cloud
         .chart(frame)
         .describe(&captions[shown])
-        .with_all(squares(&cloud, [&from, &to], frame, aspect, Ink::Fit))
+        .with_all(squares(&cloud, [&from, &to], frame, aspect))
         .with(Layer::hline(base).dashed().label(base_name))
         .with(cloud.scatter(y))
         .with(Layer::line(grid.into_iter().zip(across)).label("Fit"));

@@ -141,7 +141,7 @@ impl Picked {
     }
 
     fn variable(&self, expr: &Expr, values: &[f64], columns: &[Column]) -> Variable {
-        let name = expr.label();
+        let name = if let Expr::Name(name) = expr { name.clone() } else { expr.pretty() };
         let column = columns.iter().find(|column| column.name == name && !column.is_categorical());
         let axis = column.map_or_else(|| Axis::number(&name), fitted::axis);
         Variable {

@@ -88,9 +88,8 @@ impl Explorer<'_> {
     pub fn without_point(&self, point: usize) -> Option<Exploration> {
         let mut what_if = self.changes();
         match point.checked_sub(FIRST_ADDED) {
-            Some(index) => {
-                drop((index < what_if.added.len()).then(|| what_if.added.remove(index))?)
-            }
+            Some(index) if index < what_if.added.len() => _ = what_if.added.remove(index),
+            Some(_) => return None,
             None => drop(what_if.changed.insert(point, None)),
         }
         (self.points().len() > FEWEST_POINTS).then(|| Exploration { what_if, ..self.state.clone() })
@@ -225,7 +224,7 @@ fn with_ghost(
     let stage = chart
         .describe("The points, their fitted curve with its bands, and the original curve.")
         .with_all(ghost)
-        .with(cloud.scatter(&cloud.y.values).flagged(is_changed))
+        .with_all(cloud.marked(&cloud.y.values, Some("Changed"), is_changed))
         .with_all(curves);
     let readings = |fit: &Fitted, cloud: &Cloud| {
         [&fit.readings[..], &[Reading::formatted("n", cloud.observations(), Format::Exact)]]
@@ -247,9 +246,11 @@ fn with_ghost(
             .collect(),
         aside: now.as_ref().map(|now| {
             let earlier = before.as_ref().map_or(&[][..], |before| &before.residuals);
-            cloud
-                .residual_chart(&[&now.residuals, earlier])
-                .with(cloud.scatter(&now.residuals).flagged(is_changed))
+            cloud.residual_chart(&[&now.residuals, earlier]).with_all(cloud.marked(
+                &now.residuals,
+                None,
+                is_changed,
+            ))
         }),
         stage,
         ..Scene::default()
@@ -263,9 +264,9 @@ fn with_robust_fit(explorer: &Explorer, Canvas { cloud, grid, chart, .. }: Canva
         |row: usize| weights.as_ref().is_some_and(|weights| weights[row] < DISTRUSTED);
     let stage = chart
         .describe("The points with their ordinary and robust fits. Diamonds have almost no weight in the robust one.")
-        .with(cloud.scatter(&cloud.y.values).flagged(is_distrusted))
-        .with_all(ordinary.as_ref().map(|fit| fit.line().label("Ordinary")))
-        .with_all(robust.as_ref().map(|fit| fit.line().series(2).label("Robust")));
+        .with_all(cloud.marked(&cloud.y.values, Some("All but ignored"), is_distrusted))
+        .with_all(ordinary.as_ref().map(|fit| fit.line().series(5).label("Ordinary")))
+        .with_all(robust.as_ref().map(|fit| fit.line().label("Robust")));
     let pairs = robust
         .iter()
         .zip(&ordinary)
@@ -279,7 +280,7 @@ fn with_robust_fit(explorer: &Explorer, Canvas { cloud, grid, chart, .. }: Canva
         invitation: "Drag a point far from the rest. The ordinary fit follows it; the robust fit takes away its weight.",
         caption: robust.as_ref().map(|fit| fit.equation.clone()).unwrap_or_default(),
         readings: compared
-            .chain([Reading::formatted("Points all but ignored", distrusted as f64, Format::Exact)])
+            .chain([Reading::formatted("All but ignored", distrusted as f64, Format::Exact)])
             .collect(),
         aside: weights.as_ref().map(|weights| {
             Chart::new(
@@ -288,7 +289,7 @@ fn with_robust_fit(explorer: &Explorer, Canvas { cloud, grid, chart, .. }: Canva
                 residua_chart::Axis::number("Weight").range(-0.05, 1.05),
             )
             .describe("From 1 for a point on the fit to 0 for one that is ignored.")
-            .with(cloud.scatter(weights).flagged(is_distrusted))
+            .with_all(cloud.marked(weights, None, is_distrusted))
         }),
         stage,
         ..Scene::default()

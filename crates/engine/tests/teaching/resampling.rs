@@ -80,6 +80,9 @@ fn the_seed_decides_the_result() {
     };
     assert_eq!(lower(4), lower(4));
     assert_ne!(lower(4), lower(5));
+    // The browser tests expect this same number, so that saved work keeps its results everywhere.
+    let usual = report(CARS, "REGRESS dist speed\nBOOTSTRAP");
+    assert_eq!(cell(&usual, "bootstrap", "speed", "se"), 0.40771181661193096);
 }
 
 #[test]
@@ -118,4 +121,22 @@ fn what_is_unsound_is_refused_or_said() {
     }
     let searched = report(CARS, "REGRESS dist speed TY=L\nSHUFFLE N=100");
     assert!(searched.notes[0].text.contains("chose the transformations"));
+}
+
+#[test]
+fn other_models_are_refitted_as_they_were_fitted() {
+    let se = |model: &str, row| {
+        cell(&report(CARS, &format!("{model}\nBOOTSTRAP N=300")), "bootstrap", row, "se")
+    };
+    assert_near(
+        se("NONLINEAR dist = a + b * speed^c FIX c=1", "b"),
+        se("REGRESS dist speed", "speed"),
+        1e-8,
+    );
+    // With one indicator, a logistic slope is a log odds ratio, whose error is √(Σ 1/count).
+    let counts = "x,y,f\n0,0,120\n0,1,80\n1,0,60\n1,1,140\n";
+    let logistic = report(counts, "LOGISTIC y ~ x FQ=f\nBOOTSTRAP N=1000");
+    let exact = [120.0, 80.0, 60.0, 140.0_f64].iter().map(|count| 1.0 / count).sum::<f64>().sqrt();
+    assert_near(cell(&logistic, "bootstrap", "x", "se") / exact, 1.0, 0.07);
+    assert!(refusal(CARS, "DEMING dist WITH speed\nBOOTSTRAP").contains("cannot refit"));
 }

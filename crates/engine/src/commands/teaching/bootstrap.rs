@@ -6,7 +6,7 @@ use residua_core::summary::Summary;
 use residua_report::{Action, Format, Heading, Note, Row, Table, Visibility, cells, significant};
 
 use super::refits::{self, Resampled};
-use super::resampling::followed;
+use super::resampling::downcast;
 use crate::design::INTERCEPT;
 use crate::fitted::Coefficient;
 use crate::language::{Bounds, Choice, Field, Group, Kind, Menu, Role, Spec};
@@ -105,7 +105,7 @@ fn lost_resamples(context: &Context<'_>, asked: usize, fitted: usize) -> Result<
         grouped(asked - fitted),
         grouped(asked)
     );
-    let is_ordinary = followed::<Linear>(context)?
+    let is_ordinary = downcast::<Linear>(context.model()?)
         .is_some_and(|model| model.robust.is_none() && !model.command.has(&CLUSTER));
     if 2 * fitted < asked {
         let advice = if is_ordinary { "Use METHOD=RESIDUALS, or simplify" } else { "Simplify" };

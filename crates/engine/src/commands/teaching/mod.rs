@@ -11,9 +11,9 @@ pub mod simulate;
 use residua_core::resample::Plan;
 use residua_report::{Action, exact};
 
-use crate::language::Field;
+use crate::language::{Field, Spec};
 use crate::words::grouped;
-use crate::{Context, Error, Result, fields};
+use crate::{Context, Error, Output, Result, fields};
 
 /// The multiplications that one command may ask for: about a minute's work.
 const MOST_WORK: f64 = 2e11;
@@ -21,6 +21,14 @@ const MOST_WORK: f64 = 2e11;
 const MOST_KEPT: usize = 20_000_000;
 /// The lines in a fan of fits.
 const FAN_LINES: usize = 100;
+
+/// The resampling commands that can follow a result.
+pub fn suited_to(output: &Output) -> impl Iterator<Item = &'static Spec> {
+    let model = output.model.as_ref();
+    let can_refit = model.is_some_and(|model| refits::Refittable::of(model).is_some());
+    let can_shuffle = model.is_some_and(|model| shuffle::testable(model).is_ok());
+    can_refit.then_some(&bootstrap::SPEC).into_iter().chain(can_shuffle.then_some(&shuffle::SPEC))
+}
 
 /// The repeats that `field` asks for, each of which takes `work` multiplications and keeps `kept`
 /// numbers.

@@ -11,7 +11,7 @@ use residua_data::Column;
 use residua_report::Note;
 
 use super::bootstrap::{METHOD, RESAMPLES};
-use super::resampling::{Cases, Fan, choices_held, followed, linear_curves};
+use super::resampling::{Cases, Fan, choices_held, downcast, linear_curves};
 use crate::commands::curves::{FormulaModel, library};
 use crate::commands::models::logistic::events;
 use crate::commands::models::term_model::TermModel;
@@ -20,7 +20,7 @@ use crate::fitted::Coefficient;
 use crate::linear::Linear;
 use crate::linear::options::CLUSTER;
 use crate::words::count;
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Model, Result};
 
 /// A fit by rounds costs about this many direct ones.
 const ITERATED_COST: f64 = 200.0;
@@ -36,16 +36,29 @@ pub struct Resampled {
     pub fan: Fan,
 }
 
+pub enum Refittable {
+    Linear(Rc<Linear>),
+    Curve(Rc<FormulaModel>),
+    Logistic(Rc<TermModel>, Link),
+}
+
+impl Refittable {
+    pub fn of(model: &Rc<dyn Model>) -> Option<Self> {
+        // Deming's line is a formula too, but not a least-squares one.
+        let curve = || downcast::<FormulaModel>(model).filter(|model| model.scatter.is_some());
+        let logistic = || {
+            downcast::<TermModel>(model)
+                .and_then(|model| Some(Self::Logistic(model.clone(), model.link?)))
+        };
+        downcast(model).map(Self::Linear).or_else(|| curve().map(Self::Curve)).or_else(logistic)
+    }
+}
+
 pub fn resample(context: &Context<'_>) -> Result<Resampled> {
-    if let Some(model) = followed(context)? {
-        return linear(context, &model);
-    }
-    if let Some(model) = followed::<FormulaModel>(context)?.filter(|model| model.scatter.is_some())
-    {
-        return curve(context, model);
-    }
-    match followed::<TermModel>(context)?.and_then(|model| Some((model.link?, model))) {
-        Some((link, model)) => logistic(context, model, link),
+    match Refittable::of(context.model()?) {
+        Some(Refittable::Linear(model)) => linear(context, &model),
+        Some(Refittable::Curve(model)) => curve(context, model),
+        Some(Refittable::Logistic(model, link)) => logistic(context, model, link),
         None => Err(Error::new(
             "BOOTSTRAP cannot refit this kind of model. It follows linear and logistic regressions, CURVES and NONLINEAR.",
         )),
@@ -165,7 +178,7 @@ fn logistic(context: &Context<'_>, model: Rc<TermModel>, link: Link) -> Result<R
         fan: Fan {
             response: Column {
                 values: y.clone(),
-                ..Column::number(crate::Model::response(&*model).label(), Vec::new())
+                ..Column::number(model.response().label(), Vec::new())
             },
             curves: linear_curves(&model.frame, &model.estimates, move |eta| link.probability(eta)),
             estimates,

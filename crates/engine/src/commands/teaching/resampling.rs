@@ -23,9 +23,8 @@ use crate::{Context, Error, Model, Parts, Result};
 const MOST_REPEATED_VALUES: f64 = 2e7;
 const CURVE_STEPS: usize = 48;
 
-/// The followed model, if it is of this type.
-pub fn followed<M: Model>(context: &Context<'_>) -> Result<Option<Rc<M>>> {
-    Ok((context.model()?.clone() as Rc<dyn Any>).downcast().ok())
+pub fn downcast<M: Model>(model: &Rc<dyn Model>) -> Option<Rc<M>> {
+    (model.clone() as Rc<dyn Any>).downcast().ok()
 }
 
 /// A model's rows, with one for each case.

@@ -7,12 +7,12 @@ use residua_core::resample::{Basis, Plan, Shuffled};
 use residua_report::{Format, Heading, Note, Row, Table, Visibility, cells, significant};
 
 use super::FAN_LINES;
-use super::resampling::{Cases, Fan, choices_held, followed};
+use super::resampling::{Cases, Fan, choices_held, downcast};
 use crate::language::{Bounds, Field, Group, Kind, Menu, Role, Spec};
 use crate::linear::{Errors, Linear};
 use crate::vocabulary::heading;
 use crate::words::{count, grouped};
-use crate::{Context, Error, Output, Result, fields};
+use crate::{Context, Error, Model, Output, Result, fields};
 
 const SHUFFLES: Field =
     Field::option("N", "Shuffles", Kind::Number(Bounds::whole(100, 1_000_000))).default("10000");
@@ -40,7 +40,7 @@ struct Test {
 }
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
-    let model = testable(context)?;
+    let model = testable(context.model()?)?;
     let cases = Cases::new(&model.frame, &model.y)?;
     let (design, fit) = (cases.design(), &model.estimates.fit);
     let rank = fit.rank();
@@ -97,9 +97,9 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     Ok(output)
 }
 
-/// The followed model, if its cases are interchangeable when the predictors have no effect.
-fn testable(context: &Context<'_>) -> Result<Rc<Linear>> {
-    let model = followed::<Linear>(context)?.ok_or_else(|| {
+/// The model, if its cases are interchangeable when the predictors have no effect.
+pub(super) fn testable(model: &Rc<dyn Model>) -> Result<Rc<Linear>> {
+    let model = downcast::<Linear>(model).ok_or_else(|| {
         Error::new("SHUFFLE tests linear models. It follows REGRESS, MODEL and STEPWISE.")
     })?;
     let fit = &model.estimates.fit;
