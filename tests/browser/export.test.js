@@ -102,7 +102,7 @@ scenario("data leaves with its saved columns, and holds no formula", async (app)
   const sheet = unzip((await app.download("Data as Excel", "menuitem")).buffer)["xl/worksheets/sheet1.xml"];
   assertHolds(await texts(app, sheet, "text/xml", "c[t=inlineStr]"), "a_b & 5%", "=1+1", "<b>x</b>");
   assert.deepEqual(await texts(app, sheet, "text/xml", "f"), []);
-  assert.deepEqual(await texts(app, sheet, "text/xml", "c[r=D2]"), [first.split(",")[3]]);
+  assert.deepEqual(await texts(app, sheet, "text/xml", "row:nth-child(2) > c:nth-child(4)"), [first.split(",")[3]]);
 });
 
 scenario(

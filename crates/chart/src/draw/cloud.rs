@@ -10,6 +10,7 @@ use crate::{Ink, Point, Points};
 const SHADES: f64 = 9.0;
 /// A cell larger than this many pixels, as on a zoomed or log axis, is drawn as its case instead.
 const LARGEST_CELL: f64 = 14.0;
+const MANY_FLAGGED: usize = 300;
 
 /// A marker's radius and opacity, which fall as more of them share the frame.
 pub(super) fn marker_size(count: usize, area: &Area) -> (f64, f64) {
@@ -78,13 +79,16 @@ pub(super) fn draw(
         scene.rectangle(area, &frame.area, colour.faded(shade));
     }
     let warning = theme.ink(Ink::Warning);
+    // Thousands of them at full strength would hide the cloud.
+    let is_crowd = flagged.len() > MANY_FLAGGED;
+    let (warning, growth) = if is_crowd { (warning.faded(0.45), -0.3) } else { (warning, 0.4) };
     for pixel in flagged {
         if let Ink::Series(_) = ink {
             // The marker keeps its group's shape and colour.
             scene.marker(Marker::of(ink), pixel, radius, colour);
             scene.add(Shape::Ring(pixel, radius + 3.0, 1.3), warning);
         } else {
-            scene.marker(Marker::Diamond, pixel, radius + 0.4, warning);
+            scene.marker(Marker::Diamond, pixel, radius + growth, warning);
         }
     }
 }

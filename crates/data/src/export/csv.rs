@@ -33,9 +33,13 @@ pub fn write_csv(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     for row in 0..table.row_count() {
         line.clear();
         for (column, label) in table.columns().iter().zip(&labels) {
-            match label(row) {
-                Some(label) => line.push_str(&csv_field(label)),
-                None => line.push_str(&date::format(column.values[row], column.kind)),
+            match (label(row), column.values[row]) {
+                (Some(label), _) => line.push_str(&csv_field(label)),
+                (_, value) if value.is_nan() => {}
+                (_, value) if column.kind.is_temporal() => {
+                    line.push_str(&date::format(value, column.kind))
+                }
+                (_, value) => super::push_number(&mut line, value),
             }
             line.push(',');
         }
@@ -62,7 +66,7 @@ mod tests {
         let mut bytes = Vec::new();
         write_csv(&table, &mut bytes).unwrap();
         let expected = "\u{feff}'=1+1,x,day\n'@SUM(A1),-0.30000000000000004,2024-02-29\n\
-                        \"a, \"\"b\"\"\",,1970-01-01\n-,1e300,\n";
+                        \"a, \"\"b\"\"\",,1970-01-01\n-,1e+300,\n";
         assert_eq!(String::from_utf8(bytes).unwrap(), expected);
     }
 }

@@ -9,6 +9,13 @@ pub use xlsx::{EXCEL_EPOCH, column_letters, write_xlsx};
 
 use crate::Column;
 
+/// The shortest digits that read back as a finite `value`, several times faster than `Display`.
+fn push_number(text: &mut String, value: f64) {
+    let mut buffer = zmij::Buffer::new();
+    let digits = buffer.format_finite(value + 0.0);
+    text.push_str(digits.strip_suffix(".0").unwrap_or(digits));
+}
+
 /// Looks up each row's label; `None` where it is missing or the column has no levels to show.
 fn labels<'a>(column: &'a Column) -> impl Fn(usize) -> Option<&'a str> {
     let indexes = if column.is_categorical() { column.level_indexes() } else { Vec::new() };

@@ -40,7 +40,7 @@ impl Package {
 
     fn start(&mut self, path: &str) -> io::Result<()> {
         // Higher levels take several times as long on a large sheet.
-        let options = SimpleFileOptions::default().compression_level(Some(2));
+        let options = SimpleFileOptions::default().compression_level(Some(1));
         Ok(self.zip.start_file(path, options)?)
     }
 

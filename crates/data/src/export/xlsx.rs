@@ -5,7 +5,7 @@
 use std::io::{self, Write};
 
 use super::office::{Package, RELATIONSHIPS, escape};
-use crate::{Kind, Table, date, number};
+use crate::{Kind, Table, date};
 
 /// Excel's number for 1 January 1970.
 pub const EXCEL_EPOCH: f64 = 25_569.0;
@@ -67,41 +67,72 @@ fn sheet(table: &Table, out: &mut dyn Write) -> io::Result<()> {
     if !columns.is_empty() {
         write!(out, "<cols>{}</cols>", columns.iter().enumerate().map(width).collect::<String>())?;
     }
-    let letters: Vec<String> = (0..columns.len()).map(column_letters).collect();
-    write!(out, "<sheetData><row r=\"1\">")?;
-    for (column, letters) in columns.iter().zip(&letters) {
-        write!(out, "<c r=\"{letters}1\" s=\"1\"{}", text_cell(&column.name))?;
-    }
+    // Cells follow one another, so they need no addresses, which would double the file's size.
+    let heading = |name| format!("<c s=\"1\"{}", text_cell(name));
+    write!(out, "<sheetData><row>{}</row>", table.names().map(heading).collect::<String>())?;
     let labels: Vec<_> = columns.iter().map(super::labels).collect();
+    let mut line = String::new();
     for row in 0..table.row_count() {
-        let line = (row + 2).to_string();
-        write!(out, "</row><row r=\"{line}\">")?;
-        for ((column, label), letters) in columns.iter().zip(&labels).zip(&letters) {
-            let value = column.values[row];
-            if value.is_nan() {
-                continue;
-            }
-            write!(out, "<c r=\"{letters}{line}\"")?;
-            let serial = value + EXCEL_EPOCH;
-            match (label(row), column.kind) {
-                (Some(label), _) => out.write_all(text_cell(label).as_bytes()),
-                (_, Kind::Number) => write!(out, "><v>{}</v></c>", number::format(value)),
-                (_, Kind::Date | Kind::DateTime) if EXCEL_DAYS.contains(&serial) => {
-                    let style = if column.kind == Kind::Date { 2 } else { 3 };
-                    write!(out, " s=\"{style}\"><v>{serial}</v></c>")
-                }
-                (_, Kind::Time) if value >= 0.0 => write!(out, " s=\"4\"><v>{value}</v></c>"),
-                (_, kind) => out.write_all(text_cell(&date::format(value, kind)).as_bytes()),
-            }?;
+        line.replace_range(.., "<row>");
+        for (column, label) in columns.iter().zip(&labels) {
+            push_cell(&mut line, column.values[row], column.kind, label(row));
         }
+        line.push_str("</row>");
+        out.write_all(line.as_bytes())?;
     }
-    write!(out, "</row></sheetData></worksheet>")?;
+    write!(out, "</sheetData></worksheet>")?;
     out.flush()
 }
 
-/// The rest of a cell after its address.
+fn push_cell(line: &mut String, value: f64, kind: Kind, label: Option<&str>) {
+    line.push_str("<c");
+    let serial = value + EXCEL_EPOCH;
+    let (style, number) = match (label, kind) {
+        _ if value.is_nan() => return line.push_str("/>"),
+        (Some(label), _) => return line.push_str(&text_cell(label)),
+        (_, Kind::Number) => ("", value),
+        (_, Kind::Date) if EXCEL_DAYS.contains(&serial) => (" s=\"2\"", serial),
+        (_, Kind::DateTime) if EXCEL_DAYS.contains(&serial) => (" s=\"3\"", serial),
+        (_, Kind::Time) if value >= 0.0 => (" s=\"4\"", value),
+        _ => return line.push_str(&text_cell(&date::format(value, kind))),
+    };
+    line.extend([style, "><v>"]);
+    super::push_number(line, number);
+    line.push_str("</v></c>");
+}
+
+/// The rest of a cell after `<c`.
 fn text_cell(text: &str) -> String {
     // Excel reads `_x0041_` as a character's code, unless the underscore is itself so written.
     let text = escape(text).replace("_x0", "_x005F_x0");
     format!(" t=\"inlineStr\"><is><t xml:space=\"preserve\">{text}</t></is></c>")
+}
+
+#[cfg(all(test, feature = "spreadsheets"))]
+mod tests {
+    use super::*;
+    use crate::{Column, ImportOptions, import};
+
+    #[test]
+    fn a_workbook_reads_back_as_it_was_written() {
+        let table = Table::new(vec![
+            Column::number("<b>x</b>", vec![f64::NAN, -0.1 - 0.2, 1e300]),
+            Column::text("=1+1", ["a & b", "", "=A1"]),
+            Column::new("day", Kind::Date, vec![19_782.0, 0.0, f64::NAN]),
+        ]);
+        let mut bytes = Vec::new();
+        write_xlsx(&table, &mut bytes).unwrap();
+        let read = import("data.xlsx", &bytes, &ImportOptions::default()).unwrap().table;
+        let cells = |table: &Table| -> Vec<String> {
+            let column =
+                |c: &Column| (0..3).fold(c.name.clone(), |all, row| all + "|" + &c.cell_text(row));
+            table.columns().iter().map(column).collect()
+        };
+        assert_eq!(cells(&read), cells(&table));
+    }
+
+    #[test]
+    fn columns_are_lettered() {
+        assert_eq!([0, 25, 26, 701, 702].map(column_letters), ["A", "Z", "AA", "ZZ", "AAA"]);
+    }
 }

@@ -32,8 +32,9 @@ type Predict = Option<String>;
 pub fn r_script(workspace: &mut Workspace, project: &Project, id: StepId) -> Result<RScript> {
     let output = workspace.run(project, id)?;
     let position = project.position(id).unwrap_or_default();
-    let command = &project.steps[position].command;
-    let mut r = Writer::new(command, workspace.replay(project, position)?.data, &output);
+    let data = workspace.replay(project, position)?.data;
+    let command = &data.standing.weighted(&project.steps[position].command);
+    let mut r = Writer::new(command, data, &output);
     let prediction = match command.spec().keyword {
         "REGRESS" | "MODEL" => linear::regression(&mut r)?,
         "STEPWISE" => linear::stepwise(&mut r)?,

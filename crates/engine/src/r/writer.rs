@@ -11,6 +11,7 @@ use super::{RScript, syntax};
 use crate::design::{Frame, ModelTerm, Variable};
 use crate::evaluate::{arithmetic, constant, evaluate, freeze};
 use crate::language::{Block, Field};
+use crate::linear::Linear;
 use crate::{Command, Context, Dataset, Output, Progress, Result, Sample, fields, parse_value};
 
 /// More values than this go into a file of their own.
@@ -63,7 +64,7 @@ impl<'a> Writer<'a> {
         residua_report::significant(percent / 100.0, 12)
     }
 
-    /// The frame of the command's response on the terms of one of its slots, within `self.sample`.
+    /// The frame of the command's response on the terms of one of its slots.
     pub fn frame(&self, terms: &str) -> Result<Frame> {
         let (files, progress): (_, Progress) = (BTreeMap::new(), Rc::new(|_| {}));
         let (command, data) = (self.command, self.sample.data());
@@ -77,7 +78,12 @@ impl<'a> Writer<'a> {
             progress: &progress,
         };
         let blocks: &[Block] = command.blocks(&self.field(terms));
-        Frame::within(&context, command.expr(&fields::RESPONSE)?, blocks, self.sample.clone())
+        let sample = if self.output.model.is_some() {
+            self.sample.clone()
+        } else {
+            Linear::sample(&context)?
+        };
+        Frame::within(&context, command.expr(&fields::RESPONSE)?, blocks, sample)
     }
 
     /// Puts a column into `d`, and gives its name in R.
@@ -125,7 +131,12 @@ impl<'a> Writer<'a> {
             {
                 "pi".into()
             }
-            Expr::Name(name) => self.column(name)?,
+            Expr::Name(name) => match self.sample.data().standing.constant(name) {
+                Some(value) if self.sample.data().column(name).is_err() => {
+                    format!("({})", syntax::number(value))
+                }
+                _ => self.column(name)?,
+            },
             Expr::Negate(inner) => format!("-{}", operand(self, inner, Expr::NEGATE + 1)?),
             Expr::Binary(Operator::Power, base, power) => {
                 format!("{}^{}", operand(self, base, tightest)?, operand(self, power, tightest)?)

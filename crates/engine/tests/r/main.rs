@@ -46,6 +46,8 @@ const CASES: &[(&str, &str, &str)] = &[
         "c(anova(block0, block1)$F[2], anova(block1, block2)$F[2], last$F[2])",
         "blocks: f_change",
     ),
+    ("LET k = -2\nWEIGHT BY count\nSELECT x > 2\nMODEL y ~ I(x^k) + g COMPLETE=z", FIT, ESTIMATES),
+    ("WEIGHT BY count\nDESCRIBE x", "last[1:3]", "descriptives: n mean sd"),
     ("STEPWISE y ~ w + x * g + z + day", FIT, ESTIMATES),
     ("STEPWISE y ~ w + count + x + g + z METHOD=BACKWARD FO=1 FE=3", FIT, ESTIMATES),
     ("SUBSETS y ~ w + count + x + z WT=w", "last[c(\"r2\", \"cp\")]", "subsets: r2 cp"),
