@@ -99,3 +99,23 @@ fn a_project_runs_with_its_edits_and_notes_or_on_other_data() {
     assert!(status == 0 && other.contains("y = 2.2 + 0.6·x"), "{other}");
     assert!(errors.contains("edits by hand"), "{errors}");
 }
+
+#[test]
+fn a_dialect_comes_from_the_flag_or_the_extension_and_writes_no_file() {
+    let (script, kept) =
+        (scratch("dialect").join("handout.sps"), scratch("dialect").join("kept.dat"));
+    std::fs::write(&kept, "mine").unwrap();
+    let write = format!("write outfile='{}' / x.", kept.display());
+    std::fs::write(&script, format!("{write}\nregression /dep y /enter x.")).unwrap();
+    let (status, out, errors) = run(&[script.to_str().unwrap()]);
+    assert!(status == 0 && out.contains("2.2") && errors.contains("line 1:"), "{out}{errors}");
+    assert_eq!(std::fs::read_to_string(kept).unwrap(), "mine");
+
+    let minitab = ["-e", "MTB> REGRESS C2 1 C1"];
+    assert_eq!(
+        run(&[&minitab[..], &["--dialect", "minitab", "--translate"]].concat()).1,
+        "MODEL y ~ x\n"
+    );
+    let (status, _, errors) = run(&minitab);
+    assert!(status == 1 && errors.contains("--dialect minitab"), "{errors}");
+}

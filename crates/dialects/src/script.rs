@@ -119,6 +119,20 @@ impl<'a> Script<'a> {
                 "Opening {name} here would undo the changes to the data above. Run the two parts separately."
             )));
         }
+        if self.data.standing.selection.is_some() {
+            return Err(self.error(format!(
+                "Opening {name} would bring back the rows that an earlier SELECT step left out. Remove that step first."
+            )));
+        }
+        if self.filter.is_some() {
+            self.set_filter(None)?;
+        }
+        if self.data.standing.weight.is_some() {
+            self.emit("WEIGHT OFF")?;
+        }
+        if self.data.table.columns().iter().any(|column| column.source.is_none()) {
+            self.remark("Columns that earlier steps made or changed stay as they are now.");
+        }
         self.match_file(name)
     }
 

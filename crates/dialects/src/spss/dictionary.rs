@@ -68,6 +68,7 @@ impl Spss<'_> {
                 "Opening {file} here would undo the MISSING VALUES above. Run the two parts separately."
             )));
         }
+        self.weight = None;
         self.script.open_file(&file)
     }
 

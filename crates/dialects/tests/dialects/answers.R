@@ -8,7 +8,8 @@ put <- function(name, table, row, values) {
 put_model <- function(name, model) {
   estimates <- coef(summary(model))
   for (row in rownames(estimates)) {
-    put(name, "coefficients", sub("^site(.)$", "site[\\1]", row), c(estimate = estimates[row, 1], se = estimates[row, 2]))
+    key <- sub("^site(.)$", "site[\\1]", row)
+    put(name, "coefficients", key, c(estimate = estimates[row, 1], se = estimates[row, 2]))
   }
   put(name, "fit", "model", c(n = nobs(model), r2 = summary(model)$r.squared, see = sigma(model)))
 }

@@ -167,6 +167,23 @@ fn keeps_weights_and_selections_from_one_script_to_the_next() {
 }
 
 #[test]
+fn starts_afresh_at_get_or_says_why_it_cannot() {
+    let handout = "GET FILE='farm.sav'.\nREG /DEP yield /ENTER sun.";
+    let session = run(Spss, "WEIGHT BY plots.").run(None, "FILTER rain > 60").run(Spss, handout);
+    assert_eq!(session.value("fit", "model", "n"), Some(48.0));
+    let error = session.run(Spss, "SELECT IF rain > 60.").attempt(Some(Spss), handout).unwrap_err();
+    assert!(error.message.contains("earlier SELECT"));
+}
+
+#[test]
+fn carries_the_weight_into_a_script_for_r() {
+    let mut session = run(Spss, "WEIGHT BY plots.\nREG /DEP yield /ENTER sun.");
+    let model = session.project.steps[1].id;
+    let script = residua_engine::r_script(&mut session.workspace, &session.project, model).unwrap();
+    assert!(script.code.contains("rep(seq_len(nrow(d)), d$plots)"));
+}
+
+#[test]
 fn finds_a_name_that_ends_in_a_period() {
     let session =
         Session::on("y,Acid.Conc.\n1,2\n2,3\n4,7\n").run(Spss, "REG /DEP y /ENTER acid.conc.");
