@@ -18,7 +18,9 @@ impl Shell {
             .ancestors()
             .nth(2)
             .ok_or("xtask is not inside the repository.")?;
-        let own = ["bin", "conda/bin", "node/bin"].map(|folder| root.join(".tools").join(folder));
+        let own =
+            ["bin", "conda/bin", "trunk/bin", "binaryen/bin", "node/bin", "npm/node_modules/.bin"]
+                .map(|folder| root.join(".tools").join(folder));
         let inherited = env::var_os("PATH").unwrap_or_default();
         let path = env::join_paths(own.into_iter().chain(env::split_paths(&inherited)))?;
         Ok(Self { root: root.to_owned(), path })

@@ -45,9 +45,7 @@ pub fn build(shell: &Shell, profile: Profile) -> Result<PathBuf> {
 
 fn optimise(shell: &Shell) -> Result {
     if let Err(error) = tools::wasm_opt(shell) {
-        eprintln!(
-            "{error} (It needs a C++ compiler.) Without wasm-opt the site is a little larger."
-        );
+        eprintln!("{error} Without wasm-opt the site is 1% larger once gzipped.");
         return Ok(());
     }
     // Higher levels take several times as long, and their output is 4% larger once gzipped.

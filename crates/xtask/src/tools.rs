@@ -8,7 +8,7 @@ use std::time::Duration;
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const TRUNK_VERSION: &str = "0.21.14";
-const WASM_OPT_VERSION: &str = "0.116.1";
+const BINARYEN_VERSION: &str = "121";
 const CONDA_RUST_VERSION: &str = "1.96";
 const OLDEST_NODE: u32 = 20;
 
@@ -27,7 +27,7 @@ pub fn rust(shell: &Shell) -> Result {
             eprintln!("{error} Taking Rust from conda-forge instead.");
             let rust = format!("rust={CONDA_RUST_VERSION}");
             let library = format!("rust-std-{WASM_TARGET}={CONDA_RUST_VERSION}");
-            conda(shell, "conda", &[&rust, &library, "trunk", "binaryen"])
+            conda(shell, "conda", &[&rust, &library])
         }
         Err(error) => Err(format!(
             "{error}\nResidua needs Rust's {WASM_TARGET} target. Add it to your toolchain, \
@@ -40,7 +40,8 @@ pub fn rust(shell: &Shell) -> Result {
 /// Trunk, and the wasm-bindgen whose version matches the library in `Cargo.lock`.
 pub fn bundler(shell: &Shell) -> Result {
     rust(shell)?;
-    if shell.output("trunk", &["--version"]).is_none() {
+    // Ready-made where that can be had, as compiling Trunk takes minutes.
+    if shell.find("trunk").is_none() && conda(shell, "trunk", &["trunk=0.21"]).is_err() {
         cargo_install(shell, "trunk", TRUNK_VERSION, &["--debug", "--no-default-features"])?;
     }
     let lock = fs::read_to_string(shell.root.join("Cargo.lock"))?;
@@ -52,11 +53,14 @@ pub fn bundler(shell: &Shell) -> Result {
     Ok(())
 }
 
+/// Only ready-made: building it from C++ would take longer than all the rest together.
 pub fn wasm_opt(shell: &Shell) -> Result {
-    match shell.find("wasm-opt") {
-        Some(_) => Ok(()),
-        None => cargo_install(shell, "wasm-opt", WASM_OPT_VERSION, &[]),
+    if shell.find("wasm-opt").is_some() {
+        return Ok(());
     }
+    let package = format!("binaryen@{BINARYEN_VERSION}");
+    conda(shell, "binaryen", &["binaryen"])
+        .or_else(|_| shell.run("npm", &["install", "--prefix", ".tools/npm", &package]))
 }
 
 /// Node.js and the packages of `package.json`.
