@@ -1,7 +1,9 @@
 //! Stata's .dta files.
 
+mod lengths;
+
+use std::cell::Cell;
 use std::collections::HashMap;
-use std::io::Cursor;
 
 use dta::stata::dta::dta_error::DtaError;
 use dta::stata::dta::dta_reader::DtaReader;
@@ -14,6 +16,7 @@ use super::labelled::{with_labels, with_usable_names};
 use super::{Account, ImportError, decode};
 use crate::interner::Interner;
 use crate::{Column, Kind, Level, date, limits};
+use lengths::{Record, Rest};
 
 fn damaged(error: DtaError) -> ImportError {
     ImportError::new(format!(
@@ -25,11 +28,15 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
     account.reading.format = "Stata".into();
     let reader = decode::chosen(account)?
         .map_or(DtaReader::new(), |encoding| DtaReader::new().encoding(encoding));
-    let reader = reader.from_reader(Cursor::new(bytes)).read_header().map_err(damaged)?;
+    let rest = Rest(&Cell::new(bytes));
+    let reader = reader.from_reader(rest).read_header().map_err(damaged)?;
+    let header = reader.header().clone();
+    let check = |record: Record| rest.check(record, &header);
     let rows = usize::try_from(reader.header().observation_count()).unwrap_or(usize::MAX);
     limits::check_shape(rows, reader.header().variable_count() as usize)
         .map_err(ImportError::new)?;
     let mut reader = reader.read_schema().map_err(damaged)?;
+    check(Record::Characteristic)?;
     reader.skip_to_end().map_err(damaged)?;
     let mut reader = reader.into_record_reader().map_err(damaged)?;
     let variables = reader.schema().variables().to_vec();
@@ -64,7 +71,9 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
     let encoding = reader.encoding();
     account.took("encoding", encoding.name());
     let mut long_strings = HashMap::new();
+    check(Record::LongString)?;
     while let Some(string) = reader.read_long_string().map_err(damaged)? {
+        check(Record::LongString)?;
         let text = encoding.decode_without_bom_handling(string.data()).0;
         long_strings.insert(
             (string.variable(), string.observation()),
@@ -77,7 +86,9 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
     }
     let mut reader = reader.into_value_label_reader().map_err(damaged)?;
     let mut labels: HashMap<String, Vec<Level>> = HashMap::new();
+    check(Record::ValueLabels)?;
     while let Some(set) = reader.read_value_label_set().map_err(damaged)? {
+        check(Record::ValueLabels)?;
         // Greater codes label the missing values .a to .z.
         let present = set.entries().iter().filter(|entry| entry.value() <= 2_147_483_620);
         labels.insert(
