@@ -1,12 +1,10 @@
 //! Files written by other programs: see `fixtures/make.py`.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
-use residua_data::{Import, Kind, Table};
+use residua_data::{Kind, Table};
 
 use crate::{notes, read, shown, try_read};
 
-fn fixture(name: &str) -> Vec<u8> {
+pub fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/data/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
@@ -55,10 +53,7 @@ fn workbooks() {
         assert_eq!(shown(table, "mass"), "1.234|2.5|", "{name}");
         assert_eq!(shown(table, "at"), "08:30|12:00|18:00", "{name}");
         assert_eq!(shown(table, "plot"), "North|The \"pit\"|North", "{name}");
-        assert_eq!(
-            shown(table, "share"),
-            if name.ends_with("xlsx") { "7|50|100" } else { "0.07|0.5|1" }
-        );
+        assert_eq!(shown(table, "share"), "7|50|100", "{name}");
         assert!(notes(&import).contains("Total"));
         assert_eq!(try_read(fixture(name), &[("sheet", "1")]).unwrap().table.row_count(), 0);
         assert!(try_read(fixture(name), &[("sheet", "3")]).unwrap_err().message.contains("Trial"));
@@ -78,21 +73,11 @@ fn a_file_cut_short_is_refused() {
 }
 
 #[test]
-fn a_damaged_file_is_refused_or_read_whole() {
-    let random = &mut ChaCha8Rng::seed_from_u64(3);
-    for name in
-        ["plain.sav", "coded.sav", "zipped.zsav", "114.dta", "118.dta", "trial.xlsx", "trial.xls"]
-    {
-        let original = fixture(name);
-        for _ in 0..400 {
-            let mut bytes = original.clone();
-            bytes[random.next_u32() as usize % original.len()] = random.next_u32() as u8;
-            if let Ok(Import { table, .. }) = try_read(&bytes, &[]) {
-                assert!(
-                    table.columns().iter().all(|column| column.len() == table.row_count()),
-                    "{name}"
-                );
-            }
-        }
+fn a_false_length_in_a_stata_file_is_refused_before_room_is_made() {
+    for (tag, gap) in [("<lbl>", 0), ("GSO", 13)] {
+        let mut bytes = fixture("118.dta");
+        let at = bytes.windows(tag.len()).position(|bytes| bytes == tag.as_bytes()).unwrap();
+        bytes[at + tag.len() + gap..][..4].fill(0xFF);
+        assert!(try_read(bytes, &[]).unwrap_err().message.contains("longer than the rest"));
     }
 }

@@ -6,6 +6,7 @@ mod edits;
 mod formats;
 mod layouts;
 mod properties;
+mod workbooks;
 
 use residua_data::{Import, ImportError, ImportOptions, Table, import};
 

@@ -90,7 +90,12 @@ impl<'a> Body<'a> {
             start = end;
         }
         let pieces = side_by_side(pieces, |piece| {
-            let lines = count_line_ends(&bytes[piece.clone()]) + 1;
+            let content = &bytes[piece.clone()];
+            let mut lines = count_line_ends(content) + 1;
+            // Empty lines need no room. They are counted only where there can be many.
+            if lines > content.len() / 16 && dialect.separator != Separator::None {
+                lines -= content.windows(2).filter(|pair| pair == b"\n\n").count();
+            }
             (piece, lines)
         });
         Self { text, dialect, pieces }

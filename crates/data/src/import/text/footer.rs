@@ -35,7 +35,14 @@ pub(super) fn find(
     let wanted = chosen.unwrap_or(0).saturating_add(40);
     let mut scanner =
         Scanner { text, at: tail_start(text.as_bytes(), start, wanted, dialect), dialect };
-    let tail: Vec<Record> = std::iter::from_fn(|| scanner.record()).collect();
+    let mut tail: Vec<Record> = Vec::new();
+    while let Some(record) = scanner.record() {
+        // One empty row stands for a run of them, which above a stray cell can be a million.
+        let is_blank = |record: &Record| record.filler == Some(Filler::Blank);
+        if !(is_blank(&record) && tail.last().is_some_and(is_blank)) {
+            tail.push(record);
+        }
+    }
     let is_written =
         |record: &&Record| !matches!(record.filler, Some(Filler::Blank | Filler::Rule));
     let cut = match chosen {
