@@ -3,6 +3,7 @@
 interface Host {
   edition: string;
   keepOffline(offer: (upgrade: () => void) => void): Promise<void>;
+  decodeText(bytes: Uint8Array): Promise<string>;
   spawnWorker(): Worker;
 }
 
@@ -17,5 +18,6 @@ declare const wasm_bindgen: {
 
 interface Readers {
   initSync(options: { module: ArrayBuffer }): unknown;
+  decode(bytes: Uint8Array): string;
   read(name: string, bytes: Uint8Array, options: Uint8Array): Uint8Array;
 }

@@ -78,6 +78,28 @@ function readersPort() {
 }
 
 /**
+ * Has the readers decode text of any encoding, in a worker of their own.
+ * @param {Uint8Array} bytes
+ * @returns {Promise<string>}
+ */
+async function decodeText(bytes) {
+  const main = (/** @type {Readers} */ readers) => {
+    self.onmessage = ({ data: [module, bytes] }) => {
+      readers.initSync({ module });
+      self.postMessage(readers.decode(bytes));
+    };
+  };
+  const module = await (await load("readers")).arrayBuffer();
+  const parts = [await bindingsOf("readers"), `;(${main})(wasm_bindgen);`];
+  const worker = new Worker(URL.createObjectURL(new Blob(parts, { type: "text/javascript" })));
+  return new Promise((resolve, reject) => {
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = reject;
+    worker.postMessage([module, bytes]);
+  }).finally(() => worker.terminate());
+}
+
+/**
  * Stores the site for use offline.
  * @param {(upgrade: () => void) => void} offer Called when a newer release is ready to take over.
  */
@@ -108,6 +130,7 @@ async function start() {
   wasm_bindgen.startPage({
     edition: setting("edition"),
     keepOffline,
+    decodeText,
     spawnWorker() {
       const worker = new Worker(script);
       worker.postMessage(module, [readersPort()]);

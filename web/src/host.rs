@@ -17,6 +17,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = keepOffline)]
     pub fn keep_offline(this: &Host, offer: &JsValue);
 
+    /// Text of any encoding, as a string. It fetches the readers of other formats.
+    #[wasm_bindgen(method, js_name = decodeText)]
+    pub fn decode_text(this: &Host, bytes: &js_sys::Uint8Array) -> js_sys::Promise;
+
     #[wasm_bindgen(method, js_name = spawnWorker)]
     pub fn spawn_worker(this: &Host) -> web_sys::Worker;
 }

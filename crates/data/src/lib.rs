@@ -13,8 +13,10 @@ mod table;
 pub use column::{Column, Kind, Level, NO_LEVEL};
 pub use edit::{Edit, EditError};
 
+#[cfg(feature = "encodings")]
+pub use import::decode_text;
 pub use import::{
     Fix, IMPORT_OPTIONS, Import, ImportError, ImportOption, ImportOptions, Note, Reading, Setting,
-    check_file_size, decode_text, import, pasted_cells,
+    check_file_size, import, pasted_cells,
 };
 pub use table::Table;

@@ -11,3 +11,8 @@ pub fn read(name: &str, bytes: Vec<u8>, options: &[u8]) -> Vec<u8> {
     drop(bytes);
     postcard::to_allocvec(&result).expect("a table is plain data")
 }
+
+#[wasm_bindgen]
+pub fn decode(bytes: &[u8]) -> String {
+    residua_data::decode_text(bytes).into()
+}

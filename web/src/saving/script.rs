@@ -13,7 +13,7 @@ use crate::command_line::explanation;
 use crate::work::{Source, Work};
 use crate::worker::Failure;
 use crate::worker::changes::{ReplaceScript, RunScript};
-use crate::{actions, dom, messages, opening, store};
+use crate::{actions, dom, host, messages, opening, store};
 
 const EXTENSION: &str = "rsd";
 const LARGEST_SCRIPT_BYTES: f64 = 5e6;
@@ -25,6 +25,16 @@ pub fn is_script(file: &File) -> bool {
         || Dialect::of_file(&file.name()).is_some()
 }
 
+/// A script's text, decoded as the terminal decodes it.
+async fn text_of(file: File) -> Option<String> {
+    let file = Some(file).filter(|file| file.size() <= LARGEST_SCRIPT_BYTES)?;
+    let bytes = Uint8Array::new(&JsFuture::from(file.array_buffer()).await.ok()?);
+    match String::from_utf8(bytes.to_vec()) {
+        Ok(text) => Some(text.strip_prefix('\u{feff}').unwrap_or(&text).into()),
+        Err(_) => JsFuture::from(host::get().decode_text(&bytes)).await.ok()?.as_string(),
+    }
+}
+
 /// Adds a saved script's commands to the open project.
 pub fn run_script_file(file: File) {
     let name = file.name();
@@ -34,19 +44,11 @@ pub fn run_script_file(file: File) {
         ));
     };
     spawn_local(async move {
-        let read = async {
-            JsFuture::from(
-                Some(file).filter(|file| file.size() <= LARGEST_SCRIPT_BYTES)?.array_buffer(),
-            )
-            .await
-            .ok()
-        };
-        let Some(content) = read.await else {
+        let Some(text) = text_of(file).await else {
             return messages::error(format!(
                 "{name} cannot be read, or is larger than a script's limit of 5 MB."
             ));
         };
-        let text = residua_data::decode_text(&Uint8Array::new(&content).to_vec()).into_owned();
         if let Some(dialect) = Dialect::of_file(&name) {
             return crate::syntax::show(text, dialect);
         }

@@ -33,15 +33,3 @@ fn is_composed(c: char) -> bool {
 pub(super) fn composed(text: &str) -> Cow<'_, str> {
     text.into()
 }
-
-/// A script in Unicode. In any other encoding its commands survive, but its accents show as �.
-pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
-    match bytes {
-        [0xFF, 0xFE, units @ ..] => {
-            let units: Vec<u16> =
-                units.as_chunks().0.iter().map(|&unit| u16::from_le_bytes(unit)).collect();
-            String::from_utf16_lossy(&units).into()
-        }
-        [0xEF, 0xBB, 0xBF, text @ ..] | text => String::from_utf8_lossy(text),
-    }
-}

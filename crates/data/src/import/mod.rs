@@ -22,6 +22,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "encodings")]
 pub use decode::decode_text;
 pub use options::{IMPORT_OPTIONS, ImportOption, ImportOptions};
 pub use text::pasted_cells;
