@@ -121,7 +121,7 @@ impl Tokens<'_> {
                 self.error(format!("Put * between {atom} and {} to multiply.", self.source()))
             );
         }
-        Ok((atom, 1))
+        Ok((atom, 0))
     }
 
     fn call(&mut self, function: String, nesting: usize) -> Result<Parsed> {

@@ -109,10 +109,10 @@ fn limits_of_depth_hold_from_both_sides() {
     let chained = |length: usize| format!("COMPUTE z = speed{}", " + 1".repeat(length));
     assert!(
         try_run(example("cars"), &nested(60)).is_ok()
-            && try_run(example("cars"), &chained(499)).is_ok()
+            && try_run(example("cars"), &chained(500)).is_ok()
     );
     assert!(refusal(example("cars"), &nested(100_000)).contains("60 deep"));
-    assert!(refusal(example("cars"), &chained(100_000)).contains("500 operations"));
+    assert!(refusal(example("cars"), &chained(501)).contains("500 operations"));
     let crossed: Vec<String> = (1..40).map(|power| format!("log(speed + {power})")).collect();
     assert!(
         refusal(example("cars"), &format!("MODEL dist ~ {}", crossed.join("*")))
