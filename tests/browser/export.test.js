@@ -117,7 +117,7 @@ scenario(
     await choose(app, "Copy Coefficients", "Copy in APA style");
     assertHolds(await clipboard(app), "\nspeed\t3.93\t0.42\t9.46\t< .001\t");
     await choose(app, "Copy the equation", "Copy as LaTeX");
-    assert.equal(await clipboard(app), "\\textrm{dist} = -17.579 + 3.9324 \\cdot \\textrm{speed}");
+    assert.equal(await clipboard(app), "\\textrm{dist} = -17.58 + 3.932 \\cdot \\textrm{speed}");
     await choose(app, "Copy the equation", "Copy as spreadsheet formula");
     assert.match(await clipboard(app), /^=-17\.5790948905\d+\+3\.9324087591\d+\*A2$/);
 
