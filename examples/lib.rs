@@ -140,3 +140,55 @@ pub const EXAMPLES: &[Example] = &[
         commands: &["LOGISTIC low_weight ~ mother_lb + smoker + hypertension"],
     },
 ];
+
+/// A project file in `lessons/`. The page fetches it when it is chosen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lesson {
+    /// Also the name of its file, without `.residua`.
+    pub id: &'static str,
+    pub title: &'static str,
+    pub description: &'static str,
+}
+
+pub const LESSONS: &[Lesson] = &[
+    Lesson {
+        id: "least-squares",
+        title: "Least squares",
+        description: "What makes one line the best, and what r² counts.",
+    },
+    Lesson {
+        id: "anscombe",
+        title: "Look before you fit",
+        description: "Anscombe's four data sets share every statistic, and nothing else.",
+    },
+    Lesson {
+        id: "transformations",
+        title: "Transformations",
+        description: "Logarithms turn a hopeless cloud into a line, and a slope into a power.",
+    },
+    Lesson {
+        id: "leverage",
+        title: "Leverage and influence",
+        description: "Which cases decide a fit, and what to do about them.",
+    },
+    Lesson {
+        id: "dummy-variables",
+        title: "Dummy variables",
+        description: "Groups in a regression: two means, two lines, two slopes.",
+    },
+    Lesson {
+        id: "collinearity",
+        title: "Collinearity",
+        description: "When predictors move together, the fit holds and the slopes do not.",
+    },
+    Lesson {
+        id: "overfitting",
+        title: "Overfitting",
+        description: "A curve that fits better and better, and predicts worse and worse.",
+    },
+    Lesson {
+        id: "stepwise-noise",
+        title: "Stepwise on pure noise",
+        description: "How to find a highly significant model where there is nothing.",
+    },
+];

@@ -18,8 +18,10 @@ mod chart;
 mod distribution;
 mod draw;
 mod layer;
+mod listing;
 mod overrides;
 mod scatter;
+mod staging;
 mod thin;
 
 pub use chart::{Axis, Chart, Panels, Scale};
@@ -28,5 +30,7 @@ pub use distribution::{BoxPlot, Histogram};
 pub use draw::draw_on_canvas;
 pub use draw::{Drawn, Frame, Hit, Style, Theme, to_svg, to_tikz};
 pub use layer::{Heat, Ink, Layer, Mark, Span};
+pub use listing::Listing;
 pub use overrides::{AxisOverrides, Overrides};
 pub use scatter::{Point, Points, Scatter};
+pub use staging::share_axes;

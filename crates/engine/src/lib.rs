@@ -10,6 +10,7 @@ mod dataset;
 pub mod design;
 mod error;
 pub mod evaluate;
+pub mod explain;
 pub mod explore;
 pub mod fields;
 pub mod fitted;

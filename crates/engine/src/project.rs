@@ -51,13 +51,15 @@ impl Step {
 pub struct Project {
     pub edits: Vec<Edit>,
     pub steps: Vec<Step>,
+    /// A title, if the project is a lesson: its notes are then shown step by step.
+    pub lesson: String,
 }
 
 impl Project {
     /// A project of commands that have not been tried on any data.
     pub fn of(commands: impl IntoIterator<Item = Command>) -> Self {
         let step = |(id, command)| Step { id: StepId(id), command, view: StepView::default() };
-        Self { edits: Vec::new(), steps: (1..).zip(commands).map(step).collect() }
+        Self { steps: (1..).zip(commands).map(step).collect(), ..Self::default() }
     }
 
     pub fn position(&self, id: StepId) -> Option<usize> {

@@ -24,5 +24,6 @@ mod tikz;
 pub use backend::draw_on_canvas;
 pub use backend::to_svg;
 pub use frame::{Drawn, Frame, Hit};
+pub(crate) use range::shown_ranges;
 pub use style::{Style, Theme};
 pub use tikz::to_tikz;

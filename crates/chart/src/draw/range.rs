@@ -86,6 +86,11 @@ impl Range {
     }
 }
 
+/// The lowest and highest x shown, and the same for y.
+pub(crate) fn shown_ranges(chart: &Chart) -> Option<[(f64, f64); 2]> {
+    Range::of(chart).map(|(x, y)| [x, y].map(|range| (range.value(0.0), range.value(1.0))))
+}
+
 fn distinct(low: f64, high: f64) -> bool {
     high - low > (low.abs().max(high.abs()) * RESOLUTION).max(1e-300)
 }

@@ -1,6 +1,7 @@
 //! The command language: text to [`Command`] and back. Nothing here looks at data.
 
 mod command;
+mod complete;
 mod expression;
 mod script;
 mod spec;
@@ -9,6 +10,7 @@ mod token;
 mod value;
 
 pub use command::Command;
+pub use complete::{Candidate, Completion, complete};
 pub use expression::{MAX_DEPTH, MAX_NESTING};
 pub use script::{Statement, parse_script};
 pub use spec::{Accepts, Bounds, Choice, Field, Group, Kind, Menu, Role, Spec};

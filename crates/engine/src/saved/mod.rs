@@ -48,6 +48,7 @@ pub fn head(name: &str, project: &Project, current: Option<StepId>) -> String {
     let file = schema::File {
         residua: VERSION,
         name: name.into(),
+        lesson: project.lesson.clone(),
         edits: project.edits.iter().cloned().map(Into::into).collect(),
         steps: project.steps.iter().map(convert::saved_step).collect(),
         current: current.and_then(|id| project.position(id)),
@@ -101,6 +102,7 @@ fn checked(file: schema::File) -> std::result::Result<Saved, String> {
     let data = file.data.ok_or("It has no data.")?;
     let steps = (1..).zip(file.steps).map(|(id, step)| convert::step(StepId(id), step));
     let project = Project {
+        lesson: file.lesson,
         edits: file.edits.into_iter().map(Into::into).collect(),
         steps: steps.collect::<std::result::Result<_, _>>()?,
     };

@@ -13,6 +13,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub struct File {
     pub residua: u32,
     pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lesson: String,
     #[serde(default)]
     pub edits: Vec<Edit>,
     #[serde(default)]

@@ -47,6 +47,7 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     let names: Vec<String> = items.iter().map(|item| quote_name(&item.name).to_string()).collect();
     let mut output = Output::new(list(&names, "and"));
     output.report.notes = sample.notes();
+    output.report.summary.push(super::openings::reliability(scale.alpha, items.len()));
     let ratio = |key: &str, label: &str, help: &str| Heading {
         help: help.into(),
         ..Heading::new(key, label, Format::Decimals(4))

@@ -82,6 +82,16 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         .then(|| Pairs::partial(&columns, &given, by_rank, weights.frequencies()));
     let main = partial.as_ref().unwrap_or(&plain);
     main.explain(&columns, weights.observations, &mut output);
+    let measure = [
+        partial.as_ref().map_or("", |_| "partial "),
+        if by_rank { "rank " } else { "" },
+        "correlation",
+    ]
+    .concat();
+    output
+        .report
+        .summary
+        .extend(super::openings::correlations(&main.table("", "", &columns), &measure));
     let heat =
         main.heat_map(&columns, if partial.is_some() { "Partial correlations" } else { kind });
     if let Some(partial) = &partial {

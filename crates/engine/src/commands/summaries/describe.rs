@@ -69,6 +69,7 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
     }
     let data = Rc::new(Described { sample, weights, columns, groups: by.zip(groups) });
     let all = data.table();
+    output.report.summary = super::openings::descriptives(&all);
     let more =
         Table::new("more_descriptives", "More statistics", &all.corner, all.headings.clone());
     let (more, main) = (showing(more.with_rows(all.rows.clone()), &MORE), showing(all, &MAIN));

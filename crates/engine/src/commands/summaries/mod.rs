@@ -7,6 +7,7 @@ pub mod crosstab;
 pub mod describe;
 pub mod distribution;
 pub mod list;
+mod openings;
 pub mod plot;
 pub mod print;
 pub mod tally;

@@ -44,6 +44,10 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         .collect();
     let mut output = Output::new(list(&titles, "and"));
     output.report.notes = [sample.notes(), weights.notes.clone()].concat();
+    let opening = |tally: &Rc<Tally>| {
+        super::openings::frequencies(&tally.title, &tally.labels, &tally.counts)
+    };
+    output.report.summary = tallies.iter().filter_map(opening).collect();
     let drawn = tallies.clone();
     output.section("chart", "Bar chart", Visibility::Open).charts(
         "bar-chart",
