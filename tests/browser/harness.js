@@ -163,7 +163,7 @@ export class App {
 
   async assertAccessible() {
     await this.page.evaluate(await readFile(createRequire(import.meta.url).resolve("axe-core"), "utf8"));
-    const { violations } = await this.page.evaluate(() => window.axe.run());
+    const { violations } = await this.page.evaluate(() => window.axe.run({ rules: { "target-size": { enabled: true } } }));
     const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`));
     assert.deepEqual(found, []);
   }

@@ -16,7 +16,7 @@ use crate::store::{self, Modal, Tab, use_store};
 use crate::topbar::Topbar;
 use crate::welcome::{Examples, PasteDialog, Welcome};
 use crate::widgets::{Dialog, nothing, tabs, use_listener, use_media};
-use crate::{actions, dom, export, host, opening, slots};
+use crate::{actions, dom, export, help, host, landmarks, lessons, opening, present, slots};
 
 /// Where the keys and the clipboard belong to the control, not to the page.
 const TEXT_ENTRY: &str =
@@ -24,8 +24,11 @@ const TEXT_ENTRY: &str =
 
 #[component]
 pub fn App() -> Html {
-    let (has_work, has_started, busy) =
-        use_store(|state| (state.work.is_some(), state.has_started, state.busy));
+    let (has_work, has_started, busy) = use_store(|state| {
+        (state.work.is_some(), state.has_started, state.busy || state.is_fetching)
+    });
+    let is_presenting = use_store(|state| state.stage.is_on) && has_work;
+    landmarks::use_title_and_focus();
     use_listener("paste", on_paste);
     use_listener("keydown", on_key);
     use_listener("beforeunload", on_leave);
@@ -37,8 +40,11 @@ pub fn App() -> Html {
     use_effect_with((), |()| offer_new_releases());
     html! {
         <div class="app" data-idle={(has_started && !busy).then_some("")}>
-            <Topbar />
-            if has_work { <Panes /><CommandLine /> } else if has_started { <Welcome /> }
+            if is_presenting { <present::Presentation /> } else {
+                <Topbar />
+                if has_work { <Panes /><CommandLine /> } else if has_started { <Welcome /> }
+            }
+            <help::Explainer />
             <Messages />
             <Modals />
             <DropTarget />
@@ -68,6 +74,7 @@ fn Panes() -> Html {
                         <crate::data::ChosenCase />
                         <ActiveFilter />
                     </div>
+                    <lessons::Guide />
                     <section class="centre-body" aria-label="Results" tabindex="0" hidden={centre != Tab::Results}><Results /></section>
                     if centre == Tab::Explore { <section class="centre-body explore-tab" aria-label="Explore"><crate::explore::Explore /></section> }
                     if centre == Tab::Data { <section class="centre-body" aria-label="Data">{slots::data_view()}</section> }
@@ -84,7 +91,15 @@ fn Modals() -> Html {
     match use_store(|state| state.modal.clone()) {
         None => nothing(),
         Some(Modal::Examples) => {
-            html! { <Dialog title="Examples" wide=true {on_close}><Examples /></Dialog> }
+            html! {
+                <Dialog title="Examples" wide=true {on_close}>
+                    <h3 class="eyebrow">{"Lessons"}</h3><lessons::Lessons />
+                    <h3 class="eyebrow">{"Classic data"}</h3><Examples />
+                </Dialog>
+            }
+        }
+        Some(Modal::Help(search)) => {
+            html! { <Dialog title="Help" wide=true {on_close}><help::Help {search} /></Dialog> }
         }
         Some(Modal::Paste) => {
             html! { <Dialog title="Paste data" {on_close}><PasteDialog /></Dialog> }
@@ -169,6 +184,8 @@ fn on_key(event: &Event) {
     let is_typing = dom::is_within(event, TEXT_ENTRY);
     match ((key.ctrl_key() || key.meta_key()) && !key.alt_key(), key.key().to_lowercase().as_str())
     {
+        (false, "f1") => help::open(),
+        (false, "f6") => landmarks::next_pane(key.shift_key()),
         (true, "o") => opening::choose_file(),
         (true, "p") if store::work().is_some() => export::print_current(),
         (true, "s") => saving::save_project(),

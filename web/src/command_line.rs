@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::store::{self, Tab, use_store};
 use crate::worker::Failure;
 use crate::worker::changes::RunScript;
-use crate::{actions, messages};
+use crate::{actions, help, messages};
 
 const TALLEST_ROWS: usize = 8;
 
@@ -83,6 +83,7 @@ fn command_in_view(state: &store::State) -> String {
 #[component]
 pub fn CommandLine() -> Html {
     let entry = Entry(use_node_ref());
+    let completer = help::use_completer(&entry.0);
     let history = use_mut_ref(History::default);
     let refusal = use_state_eq(|| None::<(String, Error)>);
     let shown = use_store(command_in_view);
@@ -124,9 +125,11 @@ pub fn CommandLine() -> Html {
     };
     let onkeydown = {
         let (entry, run, refusal) = (entry.clone(), run.clone(), refusal.setter());
+        let completer = completer.clone();
         move |event: KeyboardEvent| {
             match event.key().as_str() {
                 _ if event.is_composing() => return,
+                _ if completer.takes(&event) => {}
                 "Enter" => run.emit(event.shift_key()),
                 "Escape" => {
                     entry.reset();
@@ -142,17 +145,26 @@ pub fn CommandLine() -> Html {
         }
     };
     let oninput = {
-        let entry = entry.clone();
-        move |_| entry.fit()
+        let (entry, completer) = (entry.clone(), completer.clone());
+        move |_| {
+            entry.fit();
+            completer.refresh(false);
+        }
+    };
+    let onblur = {
+        let completer = completer.clone();
+        move |_| completer.close()
     };
     html! {
         <footer class="command-bar">
             if let Some((text, error)) = &*refusal { {explanation(text, error)} }
+            {completer.view()}
             <div class="command-entry">
                 <label for="command" class="eyebrow">{"Command"}</label>
                 <textarea ref={entry.0} id="command" rows="1" wrap="off" spellcheck="false" autocapitalize="off" autocomplete="off"
                     placeholder="REGRESS y WITH x" enterkeyhint="go" aria-invalid={refusal.as_ref().map(|_| "true")}
-                    aria-describedby={refusal.as_ref().map(|_| "command-error")} {onkeydown} {oninput} />
+                    aria-describedby={refusal.as_ref().map(|_| "command-error")} {onkeydown} {oninput} {onblur}
+                    aria-autocomplete="list" aria-controls={completer.list_id()} aria-activedescendant={completer.chosen_id()} />
                 <button type="button" class="button small" title="Enter runs the command; Shift+Enter always adds it as a new analysis"
                     onclick={run.reform(|event: MouseEvent| event.shift_key())}>{"Enter ↵"}</button>
             </div>

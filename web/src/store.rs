@@ -26,6 +26,9 @@ pub struct State {
     /// A selector for what to scroll to once it has been drawn.
     pub reveal: Option<String>,
     pub modal: Option<Modal>,
+    pub stage: crate::present::Stage,
+    /// Whether a lesson is on its way.
+    pub is_fetching: bool,
     pub messages: Vec<Message>,
     /// Whether the worker has a question to answer.
     pub busy: bool,
@@ -52,6 +55,8 @@ pub enum Tab {
 #[derive(Clone, PartialEq)]
 pub enum Modal {
     Examples,
+    /// With what to search for.
+    Help(String),
     Paste,
     Recent,
     Script,

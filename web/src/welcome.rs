@@ -33,6 +33,10 @@ pub fn Welcome() -> Html {
             </section>
             <Recent is_brief=true />
             <section>
+                <h2 class="eyebrow">{"Learn with a short lesson"}</h2>
+                <crate::lessons::Lessons />
+            </section>
+            <section>
                 <h2 class="eyebrow">{"Or start from a classic"}</h2>
                 <Examples />
             </section>

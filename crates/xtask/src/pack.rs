@@ -17,6 +17,7 @@ const SCRIPTS: [&str; 2] = ["residua-web.js", "start.js"];
 const ICON: &str = "icon.svg";
 const MANIFEST: &str = "manifest.webmanifest";
 const COPIED: [&str; 4] = [ICON, "icon-192.png", "icon-512.png", MANIFEST];
+const LESSONS: &str = "lessons";
 const SERVICE_WORKER: &str = "service-worker.js";
 
 pub fn site(staging: &Path, dist: &Path) -> Result {
@@ -55,18 +56,41 @@ pub fn site(staging: &Path, dist: &Path) -> Result {
     let icon = data_url("image/svg+xml", text(ICON)?.as_bytes());
     let alone = replace(&alone, &format!(r#"href="{ICON}""#), &format!(r#"href="{icon}""#))?;
     let alone = replace(&alone, &format!(r#"<link rel="manifest" href="{MANIFEST}">"#), "")?;
+    let lessons = lessons(staging)?;
+    let alone = replace(&alone, "<title>", &(carried(staging, &lessons)? + "<title>"))?;
     fs::write(dist.join("residua.html"), with_head(&alone, "single", "data:", &script_hashes)?)?;
 
     let mut release = hosted.into_bytes();
-    for name in COPIED {
+    let copied: Vec<&str> = COPIED.into_iter().chain(lessons.iter().map(String::as_str)).collect();
+    fs::create_dir(dist.join(LESSONS))?;
+    for name in &copied {
         let content = fs::read(staging.join(name))?;
         fs::write(dist.join(name), &content)?;
         release.extend(content);
     }
-    let files = [&["./", &modules[0], &modules[1]][..], &COPIED].concat();
+    let files = [&["./", &modules[0], &modules[1]][..], &copied].concat();
     let filled = format!("{{ id: {:?}, files: {files:?} }}", fingerprint(&release));
     let service_worker = replace(&text(SERVICE_WORKER)?, r#"{ id: "", files: [""] }"#, &filled)?;
     Ok(fs::write(dist.join(SERVICE_WORKER), service_worker)?)
+}
+
+/// The lessons' paths within the site, in a fixed order.
+fn lessons(staging: &Path) -> Result<Vec<String>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(staging.join(LESSONS))? {
+        paths.push(format!("{LESSONS}/{}", entry?.file_name().to_string_lossy()));
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// The tags in which the single file carries files that the hosted page would fetch.
+fn carried(staging: &Path, paths: &[String]) -> Result<String> {
+    let tag = |path: &String| {
+        let url = data_url("application/json", &fs::read(staging.join(path))?);
+        Ok(format!("<meta name=\"residua-{path}\" {}>\n", located(&url)))
+    };
+    paths.iter().map(tag).collect()
 }
 
 /// Adds the content security policy, and tells the page which edition it is.

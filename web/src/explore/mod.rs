@@ -13,7 +13,7 @@ use yew::prelude::*;
 
 use crate::client::use_answer;
 use crate::store::{self, Tab, use_store};
-use crate::widgets::{ChartCanvas, Icon, Tone, link, note, nothing};
+use crate::widgets::{ChartCanvas, ChartData, Icon, Tone, link, note, nothing};
 use crate::work::{Source, Work};
 use crate::worker::explore::{Offers, SubjectOf};
 use crate::{actions, dom};
@@ -101,6 +101,7 @@ fn laid_out(live: &Live, explorer: Explorer, scene: &Rc<Scene>, on_aspect: Callb
         <div class="card explore-card">
             <div class="explore-head">
                 <p class="explore-caption" title={scene.caption.clone()}>{&scene.caption}</p>
+                <ChartData chart={Rc::new(scene.stage.clone())} />
                 <dl class="explore-readings">{for scene.readings.iter().map(reading)}</dl>
             </div>
             <stage::Stage live={live.clone()} scene={scene.clone()} {selected} {on_aspect} />
@@ -109,7 +110,7 @@ fn laid_out(live: &Live, explorer: Explorer, scene: &Rc<Scene>, on_aspect: Callb
                 {controls::panel(live, explorer, scene)}
                 if let Some(chart) = &scene.aside {
                     <div class="explore-aside">
-                        <h3 class="clipped">{&chart.title}</h3>
+                        <div class="block-bar"><h3 class="clipped">{&chart.title}</h3><ChartData chart={Rc::new(chart.clone())} /></div>
                         <ChartCanvas chart={Rc::new(chart.clone())} {selected} fills=true />
                     </div>
                 }

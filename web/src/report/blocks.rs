@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use residua_engine::StepId;
-use residua_report::{Action, Block, Card, Check, Equation, Note, Section, Severity, Verdict};
+use residua_report::{
+    Action, Block, Card, Check, Equation, Note, Section, Severity, Statistic, Verdict,
+};
 use yew::prelude::*;
 
 use super::Origin;
@@ -66,6 +68,18 @@ fn summands(text: &str) -> Html {
         }
     }
     html! { <>{for pieces}<span>{&text[start..]}</span></> }
+}
+
+pub fn headline(step: StepId, statistics: &[Statistic]) -> Html {
+    html! {
+        if !statistics.is_empty() {
+            <dl class="headline" data-of-step={step.0.to_string()}>
+                for Statistic { label, value, help } in statistics {
+                    <div data-help={help.clone()} tabindex={(!help.is_empty()).then_some("0")}><dt>{label}</dt><dd>{value}</dd></div>
+                }
+            </dl>
+        }
+    }
 }
 
 fn offers(step: StepId, offered: &[Action]) -> Html {

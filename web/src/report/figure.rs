@@ -8,7 +8,7 @@ use yew::prelude::*;
 use super::Origin;
 use crate::client::use_answer;
 use crate::store::use_store;
-use crate::widgets::{ChartCanvas, Select};
+use crate::widgets::{ChartCanvas, ChartData, Select};
 use crate::worker::reports::CaseName;
 use crate::{actions, export};
 
@@ -53,6 +53,7 @@ pub fn FigureView(Props { origin, figure, leads, titled }: &Props) -> Html {
                 if !views.is_empty() {
                     <Select label={format!("View of {}", figure.key.replace(['_', '-'], " "))} choices={views} value={figure.view.to_string()} on_change={on_view} />
                 }
+                <ChartData chart={chart.clone()} />
                 <export::ChartMenu {step} figure={figure.clone()} />
             </div>
             <ChartCanvas {chart} {selected} on_select={actions::select_case} on_point={move |case| pointed.set(Some(case))} {case_name} />

@@ -45,8 +45,8 @@ pub fn LongTable(Props { origin, table }: &Props) -> Html {
             .then_some(Sort { column: column.index, descending: descending.is_none() });
         let choose = chosen.setter();
         html! {
-            <th scope="col" class={column.class()} aria-sort={descending.map(|down| if down { "descending" } else { "ascending" })}>
-                <button type="button" title={column.help()} onclick={move |_| choose.set(next)}>{&column.heading.label}</button>
+            <th scope="col" class={column.class()} data-heading={column.heading.key.clone()} aria-sort={descending.map(|down| if down { "descending" } else { "ascending" })}>
+                <button type="button" onclick={move |_| choose.set(next)}>{&column.heading.label}</button>
             </th>
         }
     };

@@ -1,6 +1,6 @@
 //! The Results tab: any report, rendered from its blocks.
 
-mod blocks;
+pub mod blocks;
 mod figure;
 mod follow_up;
 mod long_table;
@@ -10,7 +10,7 @@ mod table;
 use std::rc::Rc;
 
 use residua_engine::language::Role;
-use residua_engine::words::list;
+use residua_engine::words::{count, list};
 use residua_engine::{Step, StepId};
 use residua_report::{Action, Report, Section, Severity};
 use yew::prelude::*;
@@ -65,13 +65,7 @@ pub fn Results() -> Html {
             </div>
         },
     };
-    let spoken = latest.value().map(|report| {
-        let statistics = report
-            .headline
-            .iter()
-            .map(|statistic| format!(", {} {}", statistic.label, statistic.value));
-        format!("{}: {}{}", report.method, report.title, statistics.collect::<String>())
-    });
+    let spoken = latest.value().as_deref().map(spoken).or(latest.failure().map(Failure::to_string));
     html! {
         <div class={classes!("report", (!latest.is_fresh && current.is_some()).then_some("stale"))}>
             <ImportNotes />
@@ -80,6 +74,23 @@ pub fn Results() -> Html {
             <p class="unseen" role="status">{spoken}</p>
         </div>
     }
+}
+
+/// What a screen reader is told of a new result.
+pub fn spoken(report: &Report) -> String {
+    let statistics = report.headline.iter().map(|each| format!(", {} {}", each.label, each.value));
+    let opening = report.summary.first().map_or("", String::as_str);
+    let warnings =
+        match report.notes.iter().filter(|note| note.severity == Severity::Warning).count() {
+            0 => String::new(),
+            some => format!(" {}.", count(some, "warning")),
+        };
+    format!(
+        "{}: {}{}. {opening}{warnings}",
+        report.method,
+        report.title,
+        statistics.collect::<String>()
+    )
 }
 
 /// A step's report, with the sections that the user has unfolded.
@@ -117,6 +128,8 @@ struct ReportProps {
 
 #[component]
 fn ReportView(ReportProps { step, report: Shared(report), selected }: &ReportProps) -> Html {
+    let is_lesson =
+        use_store(|state| state.work.iter().any(|work| !work.project.lesson.is_empty()));
     let (picture, sections) = match report.sections.split_first() {
         Some((first, others)) if first.key == "picture" => (Some(first), others),
         _ => (None, &report.sections[..]),
@@ -135,7 +148,7 @@ fn ReportView(ReportProps { step, report: Shared(report), selected }: &ReportPro
                 </div>
                 {head(*step, report, picture)}
                 <crate::explore::Invitation step={*step} />
-                <>{for [step].map(|step| html! { <export::Notes key={step.0} step={*step} /> })}</>
+                if !is_lesson { {for [step].map(|step| html! { <export::Notes key={step.0} step={*step} /> })} }
             </div>
             <>{for open.iter().map(|shown| section(*step, shown))}</>
             <follow_up::FollowUps step={*step} predictors={report.predictors.clone()} asks={report.asks_for_prediction} selected={*selected} />
@@ -160,13 +173,7 @@ fn head(step: StepId, report: &Report, picture: Option<&Section>) -> Html {
                             for (index, equation) in report.equations.iter().enumerate() { {blocks::equation(equation, index == 0)} }
                         </div>
                     }
-                    if !report.headline.is_empty() {
-                        <dl class="headline">
-                            for statistic in &report.headline {
-                                <div title={statistic.help.clone()}><dt>{&statistic.label}</dt><dd>{&statistic.value}</dd></div>
-                            }
-                        </dl>
-                    }
+                    {blocks::headline(step, &report.headline)}
                 </div>
             }
             if !report.summary.is_empty() { <p class="summary">{report.summary.join(" ")}</p> }
@@ -272,7 +279,9 @@ fn LaterSteps() -> Html {
     };
     let later = project.data_steps_after(current).filter(|step| step.role() == Role::Data);
     let later: Vec<String> = later.map(|step: &Step| step.command.to_string()).collect();
-    if later.is_empty() || project.step(current).is_some_and(Step::changes_data) {
+    // A lesson changes its data between the steps on purpose.
+    let is_lesson = !project.lesson.is_empty();
+    if later.is_empty() || is_lesson || project.step(current).is_some_and(Step::changes_data) {
         return nothing();
     }
     let text = format!("This analysis comes before {}.", list(&later, "and"));

@@ -34,7 +34,8 @@ pub fn TableView(Props { origin, table, titled }: &Props) -> Html {
         }
     };
     html! {
-        <div class={classes!("table", (!titled).then_some("untitled"))} data-table={table.key.clone()}>
+        <div class={classes!("table", (!titled).then_some("untitled"))} data-table={table.key.clone()}
+            data-of-step={origin.step.0.to_string()} data-in-section={origin.section.to_string()}>
             <div class="block-bar">
                 if *titled { <h4>{&table.title}</h4> }
                 <span class="spacer" />
@@ -121,7 +122,7 @@ fn rows(origin: &Origin, table: &Table, selected: Option<usize>) -> Html {
             <thead><tr>
                 <th scope="col">{corner(table)}</th>
                 for column in &columns {
-                    <th scope="col" class={column.class()} title={column.help()}>{&column.heading.label}</th>
+                    <th scope="col" class={column.class()} data-heading={column.heading.key.clone()}>{&column.heading.label}</th>
                 }
             </tr></thead>
             <tbody>{for table.rows.iter().map(|shown| row(origin, shown, &columns, selected))}</tbody>
@@ -190,11 +191,11 @@ fn record(table: &Table) -> Html {
         (!text.is_empty()).then(|| {
             html! {
                 <div>
-                    <dt title={column.help()}>{&column.heading.label}</dt>
+                    <dt>{&column.heading.label}</dt>
                     <dd data-column={column.heading.key.clone()}>{text}</dd>
                 </div>
             }
         })
     };
-    html! { <dl class="record" data-row={row.key.clone()}>{for ShownColumn::all(table).into_iter().filter_map(entry)}</dl> }
+    html! { <dl class="record" tabindex="0" data-row={row.key.clone()}>{for ShownColumn::all(table).into_iter().filter_map(entry)}</dl> }
 }

@@ -21,7 +21,7 @@ use crate::widgets::{Icon, Menu, menu_item};
 use crate::work::Work;
 use crate::worker::Failure;
 use crate::worker::file::Snapshot;
-use crate::{actions, client, dom, host, messages};
+use crate::{actions, client, dom, host, lessons, messages};
 pub use link::{ShareDialog, open_link};
 pub use recent::Recent;
 pub use script::{ScriptDialog, is_script, run_script_file};
@@ -75,12 +75,15 @@ pub fn save_project() {
 
 #[component]
 pub fn SaveMenu() -> Html {
+    let is_lesson =
+        use_store(|state| state.work.iter().any(|work| !work.project.lesson.is_empty()));
     let show = |modal: Modal| move || actions::show_modal(Some(modal.clone()));
     html! {
         <Menu label="Save" icon={Icon::SAVE}>
             {menu_item("Project file", "The data and all your work, to keep or hand in", save_project)}
             {menu_item("Share link", "A link that holds this project", show(Modal::Share))}
             {menu_item("Script", "See, edit and save the commands, or run them on another file", show(Modal::Script))}
+            if !is_lesson { {menu_item("Make it a lesson", "Shows your notes step by step, above the results", lessons::make)} }
             <hr />
             {menu_item("Recent projects", "Saved automatically in this browser", show(Modal::Recent))}
             {menu_item("Close this project", "It stays among the recent ones", autosave::close)}

@@ -73,12 +73,14 @@ pub fn Menu(props: &Props) -> Html {
     }
 }
 
-/// One choice; `hint` is a line of small print, or empty.
+/// One choice; `hint` is a line of small print, or empty. The style sheet draws it, so that the
+/// label alone is the item's text and its name.
 pub fn menu_item(label: &str, hint: &str, choose: impl Fn() + 'static) -> Html {
     html! {
-        <button type="button" role="menuitem" tabindex="-1" aria-label={label.to_owned()} onclick={move |_| choose()}>
+        <button type="button" role="menuitem" tabindex="-1" aria-label={label.to_owned()}
+            aria-description={(!hint.is_empty()).then(|| hint.to_owned())} onclick={move |_| choose()}>
             {label}
-            if !hint.is_empty() { <small>{hint}</small> }
+            if !hint.is_empty() { <small data-hint={hint.to_owned()} /> }
         </button>
     }
 }

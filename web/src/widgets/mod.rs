@@ -1,6 +1,7 @@
 //! Controls that know nothing of the project.
 
 mod canvas;
+mod chart_data;
 mod dialog;
 mod hooks;
 mod icon;
@@ -12,6 +13,7 @@ mod tabs;
 mod text_box;
 
 pub use canvas::{ChartCanvas, use_chart_style};
+pub use chart_data::ChartData;
 pub use dialog::Dialog;
 pub use hooks::{use_id, use_listener, use_media, use_size};
 pub use icon::{Icon, icon_button, tool};

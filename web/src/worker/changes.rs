@@ -89,6 +89,7 @@ impl Query for Begin {
             change.project.edits = saved.edits;
             if change.project.steps.is_empty() {
                 (change.project.steps, change.show) = (saved.steps, current);
+                change.project.lesson = saved.lesson;
             }
             return session.workspace.replay(&change.project, 0).map(|_| change);
         }

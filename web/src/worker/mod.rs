@@ -61,6 +61,8 @@ queries! {
     explore::Keep,
     explore::Offers,
     explore::SubjectOf,
+    crate::help::Explain,
+    crate::present::Slides,
     exports::ClipTable,
     exports::Pictures,
     exports::SheetFormula,
