@@ -101,8 +101,9 @@ pub fn captions(command: &Command) -> (String, String) {
         kind.extend(command.given(field.key).map(|value| format!(" · {}={value}", field.key)));
         bare.put(field, None);
     }
-    match bare.to_string().split_once(' ') {
-        Some((_, subject)) => (subject.replace(" WITH ", " ~ ").replace('`', ""), kind),
+    let kind = kind.replace('`', "");
+    match bare.to_string().replace('`', "").split_once(' ') {
+        Some((_, subject)) => (subject.replace(" WITH ", " ~ "), kind),
         None => (kind, String::new()),
     }
 }

@@ -76,10 +76,12 @@ fn ranked<'a>(table: &'a Table, current: Option<&Command>) -> Vec<&'a Column> {
     if measured.iter().filter(|column| !is_row_number(column)).count() >= 2 {
         measured.sort_by_key(|column| is_row_number(column));
     }
-    // Tables are usually written cause first: x, y. In a wider one the last column is the best guess.
+    // A narrow table is usually written cause first, x then y; a wide one tends to lead with its outcome.
     let is_outcome = |column: &&Column| !column.kind.is_temporal() && !is_row_number(column);
     let named_y = measured.iter().position(|column| column.name.eq_ignore_ascii_case("y"));
-    if let Some(response) = named_y.or(measured.iter().rposition(is_outcome)) {
+    let mut outcomes = (0..measured.len()).filter(|&index| is_outcome(&measured[index]));
+    let guess = if measured.len() > MOST_COLUMNS { outcomes.next() } else { outcomes.next_back() };
+    if let Some(response) = named_y.or(guess) {
         measured[..=response].rotate_right(1);
     }
     measured.extend(others);

@@ -245,6 +245,7 @@ impl Expr {
                 Style::Pretty(digits) => significant(*value, digits),
                 _ => exact(*value),
             },
+            Self::Name(name) if pretty && name == "pi" => "π".into(),
             Self::Name(name) if style == Style::Source => quote_name(name),
             Self::Name(name) => name.clone(),
             Self::Text(text) if pretty => text.clone(),

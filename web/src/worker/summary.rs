@@ -53,9 +53,7 @@ impl Query for Describe {
         };
         Ok(Summary {
             rows: table.row_count(),
-            filter: replay.data.filter.as_ref().map(|filter| {
-                (filter.condition.clone(), filter.keeps.iter().filter(|keep| **keep).count())
-            }),
+            filter: filter(&replay.data),
             excluded: table.excluded_cases().len(),
             columns: table.columns().iter().map(variable).collect(),
             failure: replay.failure,
@@ -63,6 +61,14 @@ impl Query for Describe {
             import_notes: session.import_notes.clone(),
         })
     }
+}
+
+/// The conditions of `SELECT` and `FILTER` together, and how many rows pass them.
+fn filter(data: &residua_engine::Dataset) -> Option<(String, usize)> {
+    let filters = data.standing.selection.iter().chain(&data.filter);
+    let conditions: Vec<&str> = filters.map(|filter| filter.condition.as_str()).collect();
+    let kept = || (0..data.table.row_count()).filter(|&row| !data.is_filtered_out(row)).count();
+    (!conditions.is_empty()).then(|| (conditions.join("; "), kept()))
 }
 
 fn bars(column: &Column) -> Vec<u32> {

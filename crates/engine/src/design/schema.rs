@@ -77,6 +77,14 @@ impl Coded {
         !self.levels.is_empty()
     }
 
+    /// What has the levels: `x`, for `factor(x)`.
+    pub fn subject(&self) -> &Expr {
+        match &self.frozen {
+            Expr::Call(function, inner) if function == "factor" && inner.len() == 1 => &inner[0],
+            other => other,
+        }
+    }
+
     fn parts(&self, every_level: bool) -> Vec<Part> {
         if self.is_categorical() {
             (0..self.levels.len())

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::fitted::{Residuals, covariance_table, save_columns};
 use crate::language::Field;
-use crate::{Command, Context, Output, Result, fields};
+use crate::{Command, Context, Output, Parts, Result, fields};
 
 /// The whole report of a model with any number of terms. `add_own` adds the command's own
 /// sections, which stand after the picture.
@@ -24,7 +24,9 @@ pub fn multiple(
     add_own: impl FnOnce(&mut Output),
 ) -> Result<Output> {
     let mut output = head(&model.estimates, model.frame.response_expr.clone());
-    add_picture(&mut output, model);
+    let leads_with_curves = is_one_curve(model);
+    add_overview(output.section("picture", "Picture", Visibility::Open), model, leads_with_curves);
+    add_residual_chart(&mut output, model);
     add_own(&mut output);
     add_coefficients(&mut output, context.command, &model.estimates);
     add_fit(
@@ -33,6 +35,14 @@ pub fn multiple(
         &model.estimates,
         lazily(model, |model| tables::case_entries(model)),
     );
+    if model.frame.inputs.iter().any(|input| !input.is_categorical()) {
+        let title = if leads_with_curves { "Observed against predicted" } else { "Fitted lines" };
+        add_overview(
+            output.section("overview", title, Visibility::Folded),
+            model,
+            !leads_with_curves,
+        );
+    }
     add_effects(&mut output, model);
     add_cases(context, &mut output, model)?;
     add_matrices(context, &mut output, &model.estimates)?;
@@ -83,31 +93,20 @@ pub fn head(estimates: &Estimates, response: Expr) -> Output {
     output
 }
 
-fn add_picture(output: &mut Output, model: &Rc<Linear>) {
+/// Whether one chart, with a curve for each group, shows the whole model.
+fn is_one_curve(model: &Linear) -> bool {
     let inputs = &model.frame.inputs;
-    let is_one_curve = inputs.iter().filter(|input| !input.is_categorical()).count() == 1
-        && inputs.len() == 1 + usize::from(crate::fitted::group_input(&**model).is_some());
-    let picture = output.section("picture", "Picture", Visibility::Open);
-    if is_one_curve {
-        charts::add_scatter(picture, "fit", model);
+    inputs.iter().filter(|input| !input.is_categorical()).count() == 1
+        && inputs.len() == 1 + usize::from(crate::fitted::group_input(model).is_some())
+}
+
+/// The fitted curves, or the observed values against the predicted ones.
+fn add_overview(parts: &mut Parts, model: &Rc<Linear>, as_curves: bool) {
+    if as_curves {
+        return charts::add_scatter(parts, "fit", model);
     }
-    let parts = if is_one_curve {
-        output.section("observed", "Observed against predicted", Visibility::Folded)
-    } else {
-        picture
-    };
-    let own = model.clone();
-    parts.charts("observed", vec!["Raw".into(), "Standardised".into()], move |d| {
-        Ok(charts::observed_against_predicted(&own, d))
-    });
-    add_residual_chart(output, model);
-    if !is_one_curve && inputs.iter().any(|input| !input.is_categorical()) {
-        charts::add_scatter(
-            output.section("lines", "Fitted lines", Visibility::Folded),
-            "fit",
-            model,
-        );
-    }
+    let (own, views) = (model.clone(), vec!["Raw".into(), "Standardised".into()]);
+    parts.charts("observed", views, move |d| Ok(charts::observed_against_predicted(&own, d)));
 }
 
 pub fn add_residual_chart(output: &mut Output, model: &Rc<Linear>) {

@@ -157,7 +157,7 @@ fn slope(
         Part::Level(level) => (
             format!(
                 "Where {} is {} rather than {}",
-                coded.variable.label(),
+                coded.subject().label(),
                 coded.levels[level],
                 coded.levels[coded.reference]
             ),
