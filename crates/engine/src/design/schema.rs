@@ -110,7 +110,7 @@ impl Coded {
                 let label = &self.levels[level];
                 let coded = dummied(&self.frozen).filter(|_| label != OTHER_CODES);
                 coded
-                    .unwrap_or(&self.frozen)
+                    .unwrap_or(self.subject())
                     .clone()
                     .binary(Operator::Equal, Expr::Text(label.clone()))
             }

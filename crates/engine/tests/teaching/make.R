@@ -31,7 +31,8 @@ changed[1, ] <- c(6, 90)
 what_if <- lm(dist ~ speed, changed)
 answers[c("what_if_slope", "what_if_r2")] <- c(coef(what_if)[2], summary(what_if)$r.squared)
 answers["what_if_root_r2"] <- summary(lm(sqrt(dist) ~ speed, changed))$r.squared
-answers["what_if_robust"] <- coef(MASS::rlm(dist ~ speed, changed, psi = MASS::psi.bisquare, acc = 1e-12, maxit = 200))[2]
+resistant <- MASS::rlm(dist ~ speed, changed, psi = MASS::psi.bisquare, acc = 1e-12, maxit = 200)
+answers["what_if_robust"] <- coef(resistant)[2]
 answers["what_if_power"] <- coef(nls(dist ~ a * speed^b, changed, c(a = 5, b = 1), nls.control(tol = 1e-7)))["b"]
 line <- lm(dist ~ speed, cars)
 answers[c("ssr", "sse")] <- anova(line)$`Sum Sq`
