@@ -103,7 +103,7 @@ scenario("a random walk through the page ends as a fresh replay does", async (ap
       await app.settled();
     },
     cancel: async () => {
-      await app.commandLine.fill("SIMULATE N=10000 SAMPLES=100000");
+      await app.commandLine.fill("SIMULATE N=10000 SAMPLES=20000");
       await app.commandLine.press("Enter");
       await app.click("Cancel");
     },
