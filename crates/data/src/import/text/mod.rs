@@ -71,7 +71,8 @@ pub(super) fn read_table(
         head.get(header.body).map_or(head[head.len() - 1].span.end, |record| record.span.start);
     let end = footer::find(text, first, dialect, &shape, account)?;
     let mut body = Body::new(text, first..end, dialect);
-    limits::check_shape(body.most_rows(), header.names.len()).map_err(ImportError::new)?;
+    let rows = body.most_rows() + usize::from(!text[..end].ends_with(['\n', '\r']));
+    limits::check_shape(rows, header.names.len()).map_err(ImportError::new)?;
 
     let sample: Vec<&Record> = head[header.body..]
         .iter()
