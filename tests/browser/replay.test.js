@@ -142,12 +142,16 @@ scenario("a damaged link is opened or refused, and the page carries on", async (
     () => pack(project.replace(/\b\d+\b/g, (digits) => (below(40) ? digits : pick(["0", "-1", "1e308", "4294967295"])))),
   ];
   const links = Array.from({ length: rounds(12) }, (_, round) => damages[round % damages.length]());
-  for (const link of [pack("[".repeat(1e7)), ...links, pack(project)]) {
+  const follow = async (link) => {
     await app.page.evaluate((link) => (location.hash = `#project=${link}`), link);
     await app.page.waitForURL(app.url);
     await app.settled();
-  }
-  await app.page.locator(".equation .formula").first().waitFor();
+  };
+  await follow(pack("[".repeat(1e7)));
+  await app.page.getByRole("alert").getByText("The link was not opened").waitFor();
+  for (const link of links) await follow(link);
+  await follow(pack(project.replace("seed.csv", "sound.csv")));
+  await app.page.getByText("sound.csv", { exact: true }).first().waitFor();
 });
 
 scenario("a script keeps its accents, whatever its encoding", async (app) => {
