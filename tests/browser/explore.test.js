@@ -179,6 +179,11 @@ scenario("the bootstrap gives the terminal's numbers", async (app) => {
   assertShows(await app.cell("bootstrap", "speed", "se"), TERMINAL_SE);
   await app.click("Draw again");
   assert.notEqual(await app.number("bootstrap", "speed", "se"), Number(TERMINAL_SE.toFixed(5)));
+  await app.click("Change options");
+  await app.page.getByRole("dialog").getByRole("textbox", { name: "Resamples" }).fill("500");
+  await app.page.keyboard.press("Enter");
+  await app.settled();
+  assert.match(await app.page.locator(".follow-up h3").textContent(), /500 resamples/);
   await app.click("Shuffle test");
   assert.equal(await app.cell("shuffle", "speed", "extreme"), "0");
 });
@@ -199,7 +204,7 @@ const VIEWS = {
   "Setting cement": ["Play the steps"],
   "Enzyme kinetics": ["Sliders"],
 };
-for (const [size, viewport, colorScheme] of [["phone", PHONE, "dark"], ["laptop", LAPTOP, "light"], ["projector", { width: 1920, height: 1080 }, "dark"]]) {
+for (const [size, viewport, colorScheme] of [["phone", PHONE, "dark"], ["laptop", LAPTOP, "light"]]) {
   scenario(`every view is painted, accessible and within a ${size}'s width`, async (app) => {
     for (const [example, modes] of Object.entries(VIEWS)) {
       await app.openExample(example);

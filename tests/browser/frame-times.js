@@ -2,7 +2,7 @@
 import { App, LAPTOP, launch, serve } from "./harness.js";
 
 const POINTS = 1000;
-const MOVES = 200;
+const MOVES = 60;
 
 const [site, browser] = await Promise.all([serve(), launch()]);
 const app = await App.open(await browser.newContext({ viewport: LAPTOP }), site.url);

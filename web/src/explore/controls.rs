@@ -131,6 +131,8 @@ fn slider(
     let oninput = move |event: InputEvent| {
         moving.preview(moving.state().with(&key, number(&dom::value_of(&event))))
     };
+    // A drag that ends where it began sends no change event.
+    let settle = Callback::from(move |()| ending.settle());
     let typed_id = format!("{id}-typed");
     html! {
         <div class="explore-slider">
@@ -142,7 +144,7 @@ fn slider(
                 <span aria-hidden="true">{&shown}</span>
             }
             <input type="range" {id} min={exact(min)} max={exact(max)} step={exact(step)} value={exact(value)}
-                aria-valuetext={shown} {oninput} onchange={move |_| ending.settle()} />
+                aria-valuetext={shown} {oninput} onchange={settle.reform(drop)} onpointerup={settle.reform(drop)} />
         </div>
     }
 }

@@ -10,8 +10,8 @@ use yew::prelude::*;
 
 use super::{blocks, failed, head, section, use_report};
 use crate::client::use_answer;
-use crate::store::use_store;
-use crate::widgets::{Icon, Select, icon_button, nothing};
+use crate::store::{Modal, use_store};
+use crate::widgets::{Icon, Select, icon_button, link, nothing};
 use crate::worker::changes::{Place, PutStep};
 use crate::worker::reports::Preview;
 use crate::{actions, dom};
@@ -59,9 +59,11 @@ struct FollowUpProps {
 fn FollowUp(&FollowUpProps { step, selected }: &FollowUpProps) -> Html {
     let latest = use_report(Some(step), selected);
     let command =
-        use_store(move |state| Some(state.work.as_ref()?.project.step(step)?.command.to_string()));
-    let Some((_, answer)) = &latest.answered else { return nothing() };
-    let command = command.unwrap_or_default();
+        use_store(move |state| Some(state.work.as_ref()?.project.step(step)?.command.clone()));
+    let (Some((_, answer)), Some(command)) = (&latest.answered, command) else { return nothing() };
+    let form = (!command.spec().options.is_empty())
+        .then(|| Modal::Step { command: command.clone(), replaces: Some(step) });
+    let command = command.to_string();
     let (title, content) = match answer {
         Ok(report) => {
             (html! { <>{&report.method}<span>{" · "}{&report.title}</span></> }, body(step, report))
@@ -73,6 +75,7 @@ fn FollowUp(&FollowUpProps { step, selected }: &FollowUpProps) -> Html {
             <div class="report-title">
                 <h3>{title}</h3>
                 <span class="spacer" />
+                if form.is_some() { {link("Change options", move || actions::show_modal(form.clone()))} }
                 {icon_button(Icon::CLOSE, format!("Remove {command}"), move || actions::remove_step(step))}
             </div>
             {content}
