@@ -103,6 +103,7 @@ pub fn captions(command: &Command) -> (String, String) {
     }
     let kind = kind.replace('`', "");
     match bare.to_string().replace('`', "").split_once(' ') {
+        Some((keyword, "OFF")) => (format!("{keyword} OFF"), kind),
         Some((_, subject)) => (subject.replace(" WITH ", " ~ "), kind),
         None => (kind, String::new()),
     }

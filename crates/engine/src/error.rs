@@ -50,9 +50,15 @@ impl Error {
         let start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
         let line = text[start..].lines().next().unwrap_or("");
         let number = text[..start].matches('\n').count() + 1;
-        let indent = " ".repeat(text[start..span.start].chars().count());
+        // Of a long line, only the part around the fault.
+        const SHOWN: usize = 120;
+        let column = text[start..span.start].chars().count();
+        let skipped = column.saturating_sub(SHOWN * 2 / 3);
+        let line: String = line.chars().skip(skipped).take(SHOWN).collect();
         let width = text[span].lines().next().map_or(0, |part| part.chars().count());
-        format!("line {number}: {}\n  {line}\n  {indent}{}", self.message, "^".repeat(width.max(1)))
+        let indent = " ".repeat(column - skipped);
+        let pointer = "^".repeat(width.clamp(1, SHOWN - indent.len()));
+        format!("line {number}: {}\n  {line}\n  {indent}{pointer}", self.message)
     }
 }
 
