@@ -26,7 +26,7 @@ scenario("data is loaded, fitted and read by keyboard alone", async (app) => {
   assert.match(await announced(), /dist on speed, R² 0\.6511.*3\.93/);
 
   await tabTo(app, ".headline > div");
-  await page.getByRole("status").filter({ hasText: "1 − 11354 / 32539" }).waitFor();
+  await page.locator("[role=status] > .explanation", { hasText: "1 − 11354 / 32539" }).waitFor();
   await tabTo(app, "[aria-label^='Data of']");
   await press("Enter");
   const rows = page.getByRole("dialog").locator("tbody tr");
@@ -39,7 +39,7 @@ scenario("data is loaded, fitted and read by keyboard alone", async (app) => {
 
   await tabTo(app, "[data-table=coefficients] .table-frame");
   for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "ArrowRight"]) await press(key);
-  await page.getByRole("status").filter({ hasText: "3.9324 / 0.41551 = 9.464" }).waitFor();
+  await page.locator("[role=status] > .explanation", { hasText: "3.9324 / 0.41551 = 9.464" }).waitFor();
 
   await press("F6");
   assert.equal(await page.locator(".options:focus-within").count(), 1);
