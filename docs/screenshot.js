@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { App, ROOT, launch, serve } from "../tests/browser/harness.js";
 
 const [site, browser] = await Promise.all([serve(), launch()]);
-const context = await browser.newContext({ viewport: { width: 1440, height: 1080 }, deviceScaleFactor: 1.5 });
+const context = await browser.newContext({ viewport: { width: 1560, height: 1240 }, deviceScaleFactor: 1.25 });
 const app = await App.open(context, site.url);
 await app.openExample("Fuel economy");
 await app.run("CURVES mpg WITH weight");
