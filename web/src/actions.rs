@@ -10,6 +10,7 @@ use crate::saving::autosave;
 use crate::store::{self, Modal, Tab};
 use crate::work::Work;
 use crate::worker::changes::{Change, Perform, Place, PutStep, Suggest};
+use crate::worker::reports::Render;
 use crate::worker::{Failure, Query};
 use crate::{client, messages, opening};
 
@@ -67,8 +68,20 @@ pub fn attempt(
     done: impl FnOnce(Result<(), Failure>) + 'static,
 ) {
     client::ask(query, |answer| {
-        done(answer.map(|change| store::work().map_or((), |work| take(work, change))));
+        done(answer.map(|change| {
+            let show = change.show;
+            store::work().map_or((), |work| take(work, change));
+            show.map_or((), ask_ahead);
+        }));
     });
+}
+
+/// Asks for a new step's report now, so that the worker makes it while the page is being redrawn.
+/// The component that then asks the same question shares the answer.
+fn ask_ahead(step: StepId) {
+    if let (toggled, None) = store::read(|state| (state.toggled.clone(), state.selected_case)) {
+        client::ask(&Render { step, toggled, selected: None }, drop);
+    }
 }
 
 /// [`attempt`], with a refusal shown as a message.

@@ -22,6 +22,7 @@ pub struct Render {
 
 impl Query for Render {
     type Answer = Report;
+    const IS_SHARED: bool = true;
 
     fn answer(self, session: &mut Session) -> Result<Report> {
         let output = session.run(self.step)?;
