@@ -66,6 +66,8 @@ export class App {
 
   /** Waits until every answer has arrived and has been drawn. */
   async settled() {
+    // A tab in the background gets one frame a second.
+    await this.page.bringToFront();
     await this.page.evaluate(async () => {
       for (let quietFrames = 0; quietFrames < 3; ) {
         await new Promise(requestAnimationFrame);

@@ -42,7 +42,7 @@ scenario("a reload and a killed tab both bring back data, edits and analyses", a
   await app.run("REGRESS speed WITH dist");
   await saved(app);
   const devtools = await app.context.newCDPSession(app.page);
-  await Promise.all([app.page.waitForEvent("crash"), Promise.race([devtools.send("Page.crash").catch(() => {}), null])]);
+  await Promise.all([app.page.waitForEvent("crash"), void devtools.send("Page.crash").catch(() => {})]);
   const next = await App.open(app.context, app.url, app.faults);
   assertShows(await next.cell("coefficients", "dist", "estimate"), R.reversedSlope);
 });
