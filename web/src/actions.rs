@@ -70,8 +70,10 @@ pub fn attempt(
     client::ask(query, |answer| {
         done(answer.map(|change| {
             let show = change.show;
-            store::work().map_or((), |work| take(work, change));
-            show.map_or((), ask_ahead);
+            if let Some(work) = store::work() {
+                take(work, change);
+            }
+            show.into_iter().for_each(ask_ahead);
         }));
     });
 }
