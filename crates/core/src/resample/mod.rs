@@ -19,6 +19,8 @@ pub struct Plan<'a> {
 
 impl Plan<'_> {
     pub(crate) fn run(&self, mut repeat: impl FnMut(&mut Random)) {
+        // A browser optimises a function only between calls, so a repeat must not be inlined here.
+        let repeat: &mut dyn FnMut(&mut Random) = core::hint::black_box(&mut repeat);
         let mut random = Random::new(self.seed);
         for done in 0..self.repeats {
             repeat(&mut random);
