@@ -145,6 +145,13 @@ scenario("data arrives by drop and by paste, and a bad file leaves the work alon
     assertShows(await slope(app), R.slope);
   }
 
+  await app.page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    for (const name of ["a.csv", "b.csv"]) dataTransfer.items.add(new File(["x,y"], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  });
+  await app.page.getByRole("alert").getByText("Open one at a time").waitFor();
+
   await app.page.locator(".brand").click();
   await app.paste("x\ty\n1\t3\n2\t5\n3\t7\n4\t9\n");
   assert.equal(await app.equation(), "y = 1 + 2·x");

@@ -146,11 +146,7 @@ fn DropTarget() -> Html {
                     _ => 0,
                 });
                 set.set(*count.borrow());
-                if let Some(file) =
-                    transfer.files().and_then(|files| files.get(0)).filter(|_| kind == "drop")
-                {
-                    opening::file(&file);
-                }
+                transfer.files().filter(|_| kind == "drop").inspect(opening::files);
             })
         });
         move || drop(listeners)
@@ -167,8 +163,8 @@ fn on_paste(event: &Event) {
     // Spreadsheets copy a picture of the cells beside their text.
     if text.trim().contains(['\n', '\r']) {
         crate::syntax::offer(text, |text| opening::pasted(&text));
-    } else if let Some(file) = clipboard.files().and_then(|files| files.get(0)) {
-        opening::file(&file);
+    } else if let Some(files) = clipboard.files().filter(|files| files.length() > 0) {
+        opening::files(&files);
     } else {
         crate::syntax::offer(text, |_| {
             Message::information("To open pasted data, copy two or more rows of a table.").show();

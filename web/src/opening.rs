@@ -7,7 +7,7 @@ use residua_engine::examples::Example;
 use residua_engine::{Project, parse_script};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{Blob, File, Response};
+use web_sys::{Blob, File, FileList, Response};
 
 use crate::messages::{self, Message};
 use crate::store::{self, Tab};
@@ -25,6 +25,15 @@ pub fn file(file: &File) {
         return saving::run_script_file(file.clone());
     }
     open(Work::new(Source::new(file.name(), Some(file.clone().into()))));
+}
+
+/// What was dropped, pasted or chosen.
+pub fn files(files: &FileList) {
+    match (files.get(0), files.length()) {
+        (Some(only), 1) => file(&only),
+        (Some(_), count) => messages::error(format!("That was {count} files. Open one at a time.")),
+        (None, _) => {}
+    }
 }
 
 pub fn pasted(text: &str) {

@@ -15,7 +15,7 @@ pub fn Topbar() -> Html {
     let has_analysis = use_store(|state| state.work.iter().any(|work| work.current.is_some()));
     let onchange = |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        input.files().and_then(|files| files.get(0)).inspect(opening::file);
+        input.files().inspect(opening::files);
         // Or choosing the same file again would go unnoticed.
         input.set_value("");
     };

@@ -8,7 +8,7 @@ use residua_core::vector;
 use residua_data::Column;
 use residua_report::{Format, Heading, Note, Row, RowSource, Table, Visibility, cells};
 
-use super::{compute, predict};
+use super::predict;
 use crate::evaluate::{evaluate, freeze};
 use crate::language::{Field, Kind, Menu, Role, Spec, Value};
 use crate::vocabulary::{entry, heading, headings};
@@ -30,8 +30,8 @@ pub static SPEC: Spec = Spec {
     options: &[],
 };
 
-/// Commands that choose or order the fitted rows, and say nothing about what a value means.
-const NOT_REPEATED: [&str; 5] = ["FILTER", "SELECT", "SORT", "WEIGHT", "TITLE"];
+/// Commands that make, choose or order the fitted rows, and say nothing about what a value means.
+const NOT_REPEATED: [&str; 6] = ["GENERATE", "FILTER", "SELECT", "SORT", "WEIGHT", "TITLE"];
 
 struct Scores {
     observed: Vec<f64>,
@@ -111,11 +111,10 @@ fn prepare(context: &Context<'_>, data: Dataset, output: &mut Output) -> Result<
         .filter(|earlier| !NOT_REPEATED.contains(&earlier.command.spec().keyword))
     {
         let mut command = earlier.command.clone();
-        if let Ok(formula) = earlier.command.expr(&compute::FORMULA) {
-            command.put(
-                &compute::FORMULA,
-                Some(Value::Expr(freeze(formula, &Sample::active(&earlier.data))?)),
-            );
+        for slot in command.spec().slots.iter().filter(|slot| matches!(slot.kind, Kind::Expression))
+        {
+            let frozen = freeze(earlier.command.expr(slot)?, &Sample::active(&earlier.data))?;
+            command.put(slot, Some(Value::Expr(frozen)));
         }
         match catalogue::run(&context.with(&command, &data)).map(|changed| changed.data) {
             Ok(Some(changed)) => (data, repeated) = (changed, repeated + 1),

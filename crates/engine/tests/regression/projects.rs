@@ -44,7 +44,7 @@ fn a_second_file_is_prepared_with_the_fitted_data_s_means() {
     let (mut workspace, mut project) =
         (Workspace::new(table("x,y\n1,2\n2,4\n3,5\n4,4\n5,5\n")), Project::default());
     workspace.attach("new.csv", table("x,y\n10,9\n20,14\n-99,1\n"));
-    let script = "MISSING x = -99\nCOMPUTE c = x - mean(x)\nREGRESS y c\nSCORE \"new.csv\"";
+    let script = "MISSING x = -99\nLET k = sd(x)\nCOMPUTE c = (x - mean(x)) / k\nREGRESS y c\nSCORE \"new.csv\"";
     let report = written(&extend(&mut workspace, &mut project, script).unwrap());
     // The line is y = 2.2 + 0.6x, so the errors are 0.8 and −0.2.
     assert!((number(&report, "predictions", "2", "predicted").unwrap() - 14.2).abs() < 1e-12);
