@@ -4,6 +4,7 @@
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { ROOT } from "../tests/browser/harness.js";
+import { benchEveryday } from "./everyday.js";
 import { benchPage } from "./page.js";
 import { benchR, benchWebR } from "./peers.js";
 import { makeTables } from "./tables.js";
@@ -12,14 +13,23 @@ import { benchTerminal } from "./terminal.js";
 /** @import { Report } from "./jobs.js" */
 
 const { values: flags } = parseArgs({
-  options: { data: { type: "string" }, only: { type: "string" }, cli: { type: "boolean" }, peers: { type: "boolean" } },
+  options: {
+    data: { type: "string" },
+    only: { type: "string" },
+    cli: { type: "boolean" },
+    peers: { type: "boolean" },
+    everyday: { type: "boolean" },
+  },
 });
-const folder = flags.data ? resolve(flags.data) : join(ROOT, "target", "bench-tables");
+const OWN_TABLES = join(ROOT, "target", "bench-tables");
+const folder = flags.data ? resolve(flags.data) : OWN_TABLES;
 if (!flags.data) makeTables(folder);
 /** @param {string} name */
 const isWanted = (name) => name.includes(flags.only ?? "");
 
-if (flags.peers) {
+if (flags.everyday) {
+  await benchEveryday(OWN_TABLES, isWanted);
+} else if (flags.peers) {
   /** @type {Map<string, (number | undefined)[]>} */
   const rows = new Map();
   for (const [column, bench] of [benchPage, benchTerminal, benchR, benchWebR].entries()) {

@@ -20,8 +20,8 @@ Usage: cargo xtask TASK
   serve [--dev] [--port N]  build the site and serve it on this machine
   dist [--dev]              write the site to dist/; --dev is quick to build and slow to run
   test                      run every test, the browser tests included
-  bench [--data DIR] [--cli] [--peers] [--only TEXT]
-                            time the site, the terminal, or both beside R and webR
+  bench [--data DIR] [--cli | --peers | --everyday] [--only TEXT]
+                            time the site, the terminal, both beside R and webR, or other actions
   lint                      check formatting, run Clippy and ESLint, and type-check the JavaScript
   differential [COUNT]      compare random analyses with R (2000 unless told)
   cargo ARGUMENTS...        run cargo with the toolchain that the other tasks use

@@ -1,12 +1,16 @@
 //! A linear model in plain sentences. They speak of what goes together, never of causes.
 
 use residua_core::transform::Transform;
+use residua_core::vector;
+use residua_data::{Column, Table};
 use residua_report::{Expr, Operator, p_statement, significant};
 
 use super::{Linear, effects};
 use crate::design::Part;
 use crate::fitted::Coefficient;
 use crate::vocabulary::percent;
+use crate::words::list;
+use crate::{Model, Prediction};
 
 /// Sentences are written for this many coefficients, those with the strongest evidence.
 const MOST_DESCRIBED: usize = 3;
@@ -27,7 +31,9 @@ pub fn describe(model: &Linear) -> Vec<String> {
     described.sort();
 
     let mut sentences: Vec<String> = described.into_iter().map(|(_, sentence)| sentence).collect();
-    if schema.terms.len() > 1 && !sentences.is_empty() {
+    if let Some(sentence) = along_the_curve(model) {
+        sentences = vec![sentence];
+    } else if schema.terms.len() > 1 && !sentences.is_empty() {
         let subject = if sentences.len() == 1 { "This compares" } else { "Each of these compares" };
         sentences.push(format!("{subject} cases that are alike in the other predictors."));
     }
@@ -59,6 +65,35 @@ pub fn describe(model: &Linear) -> Vec<String> {
         sentences.push(format!("{subject} for {share}% of the variation in {}.", reading.fitted));
     }
     sentences
+}
+
+/// Values on a curve in one variable, where roots, reciprocals or powers leave no slope to read.
+fn along_the_curve(model: &Linear) -> Option<String> {
+    let [input] = model.frame.inputs.as_slice() else { return None };
+    let is_bent = |expr: &Expr| match expr {
+        Expr::Binary(operator, ..) => matches!(operator, Operator::Power | Operator::Divide),
+        Expr::Call(function, _) => function == "sqrt",
+        _ => false,
+    };
+    let x_is_bent = model.frame.schema.predictors.iter().any(|predictor| is_bent(&predictor.expr));
+    if input.is_categorical() || (!x_is_bent && [0.0, 1.0].contains(&model.scale.power)) {
+        return None;
+    }
+    let (low, high) = vector::range(&input.values);
+    let places = vec![low, low / 2.0 + high / 2.0, high];
+    let table = Table::new(vec![Column { values: places.clone().into(), ..input.clone() }]);
+    let value = |(&x, at): (&f64, Prediction)| {
+        let x = if input.kind.is_temporal() { input.value_text(x) } else { significant(x, 4) };
+        at.value.is_finite().then(|| format!("{} at {x}", significant(at.value, 3)))
+    };
+    let values: Vec<String> =
+        places.iter().zip(model.predict(&table).ok()?).map(value).collect::<Option<_>>()?;
+    Some(format!(
+        "Across the range of {}, the fitted {} is {}.",
+        input.title(),
+        model.frame.response.title(),
+        list(&values, "and")
+    ))
 }
 
 /// How a difference on the fitted scale is put into words.

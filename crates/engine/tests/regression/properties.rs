@@ -105,6 +105,10 @@ fn sentences_read_logs_dummies_and_interactions_properly() {
         said(report(csv, "REGRESS y x TX=E TY=E"))
             .contains("x is 10% higher, y is typically 21% higher")
     );
+    assert!(
+        said(report(csv, "FILTER x < 4\nREGRESS y x TY=G"))
+            .contains("y is 3 at 1, 12 at 2 and 27 at 3")
+    );
     let logged = said(report(csv, "MODEL log10(z) ~ x + g"));
     assert!(
         logged.contains("z is typically 50% higher") && logged.contains("b rather than a"),
