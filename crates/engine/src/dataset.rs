@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use residua_data::{Column, Table};
-use residua_report::quote_name;
+use residua_report::{Expr, quote_name};
 
 use crate::language::NameRange;
 use crate::{Error, Result, Standing};
@@ -78,6 +78,16 @@ impl Dataset {
 
     pub fn column(&self, name: &str) -> Result<&Column> {
         Ok(&self.table.columns()[self.position(name)?])
+    }
+
+    /// The column's own spelling of `name`; a name that is no column is returned as it is.
+    pub fn own_name<'a>(&'a self, name: &'a str) -> &'a str {
+        self.table.column(name).map_or(name, |column| &column.name)
+    }
+
+    /// `expr` with its names spelt as by [`Self::own_name`].
+    pub fn with_own_names(&self, expr: &Expr) -> Result<Expr> {
+        expr.map_names(&mut |name| Ok(Expr::name(self.own_name(name))))
     }
 
     pub fn numeric(&self, name: &str) -> Result<&Column> {

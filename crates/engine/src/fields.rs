@@ -1,5 +1,6 @@
 //! Slots and options that several commands share.
 
+use crate::Command;
 use crate::language::{Accepts, Bounds, Choice, Field, Kind};
 
 pub const RESPONSE: Field = Field::slot("y", "Response (y)", Kind::Response(Accepts::Numeric))
@@ -54,3 +55,8 @@ pub const AUTOCORRELATIONS: Field = Field::switch("AC", "Residual autocorrelatio
     .help("For data in time order: the correlation of each residual with earlier ones.");
 pub const EXPANDING_LIMITS: Field = Field::switch("EX", "Expanding limits")
     .help("Widens the autocorrelations' limits with the lag, by Bartlett's formula.");
+
+/// Whether the case table is asked for: by `DT`, or by intervals that have nowhere else to go.
+pub fn lists_cases(command: &Command) -> bool {
+    command.flag(&CASE_TABLE) || (command.has(&INTERVALS) && !command.flag(&SAVE))
+}

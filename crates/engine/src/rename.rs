@@ -19,19 +19,13 @@ fn rename_in(command: &mut Command, old: &str, new: &str) -> Result<()> {
         from: name(&range.from),
         to: range.to.as_deref().map(name),
     };
-    let block = |block: &Block| {
-        let terms = block.terms.iter().map(|term| term.map_variables(&expr));
-        Ok(Block { method: block.method, terms: terms.collect::<Result<_>>()? })
-    };
     let is_follow_up = command.spec().role == Role::FollowUp;
     for field in command.spec().fields() {
         let value = match command.given(field.key) {
             Some(Value::Name(written)) => Value::Name(name(written)),
             Some(Value::Names(ranges)) => Value::Names(ranges.iter().map(range).collect()),
             Some(Value::Expr(written)) => Value::Expr(expr(written)?),
-            Some(Value::Blocks(blocks)) => {
-                Value::Blocks(blocks.iter().map(block).collect::<Result<_>>()?)
-            }
+            Some(Value::Blocks(blocks)) => Value::Blocks(Block::map_variables(blocks, &expr)?),
             // Elsewhere these name a model's parameters.
             Some(Value::Assignments(pairs)) if is_follow_up => Value::Assignments(
                 pairs.iter().map(|(key, value)| (name(key), value.clone())).collect(),

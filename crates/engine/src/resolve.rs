@@ -13,24 +13,18 @@ const MAX_PAIRS: usize = 2500;
 pub fn spell_out(command: &Command, data: &Dataset) -> Result<Vec<Command>> {
     let mut spelt = command.clone();
     // A name that is no column is left for the command to refuse, or to take as a parameter.
-    let own_name =
-        |name: &str| data.table.column(name).map_or(name, |column| &column.name).to_owned();
-    let rename = |expr: &Expr| expr.map_names(&mut |name| Ok(Expr::Name(own_name(name))));
+    let rename = |expr: &Expr| data.with_own_names(expr);
     for field in command.spec().fields() {
         let value = match (field.kind, command.given(field.key)) {
             (Kind::Column(_) | Kind::ColumnOrNumber, Some(Value::Name(name))) => {
-                Value::Name(own_name(name))
+                Value::Name(data.own_name(name).into())
             }
             (Kind::Columns(_), Some(Value::Names(names))) => {
                 Value::names(data.columns(names)?.into_iter().map(|column| &column.name))
             }
             (Kind::Response(_), Some(Value::Expr(expr))) => Value::Expr(rename(expr)?),
             (_, Some(Value::Blocks(blocks))) => {
-                let rename_block = |block: &Block| {
-                    let terms = block.terms.iter().map(|term| term.map_variables(&rename));
-                    Ok(Block { method: block.method, terms: terms.collect::<Result<_>>()? })
-                };
-                Value::Blocks(blocks.iter().map(rename_block).collect::<Result<_>>()?)
+                Value::Blocks(Block::map_variables(blocks, &rename)?)
             }
             _ => continue,
         };

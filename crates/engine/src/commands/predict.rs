@@ -104,7 +104,7 @@ fn typed_case(context: &Context<'_>, inputs: &[Column]) -> Result<Vec<Column>> {
     let mut typed: Vec<Option<&str>> = vec![None; inputs.len()];
     let names = || inputs.iter().map(|input| input.name.as_str());
     for (name, text) in context.command.assignments(&VALUES) {
-        let own_name = context.data.table.column(name).map_or(name, |column| &column.name);
+        let own_name = context.data.own_name(name);
         match names()
             .position(|input| input == name)
             .or(names().position(|input| input == own_name))

@@ -174,10 +174,7 @@ impl Expander<'_> {
     }
 
     fn variable(&self, expr: &Expr, degree: Option<usize>) -> Result<Vec<ModelTerm>> {
-        let own_name = |name: &str| {
-            self.data.table.column(name).map_or(name, |column| &column.name).to_owned()
-        };
-        let expr = expr.map_names(&mut |name| Ok::<_, Error>(Expr::Name(own_name(name))))?;
+        let expr = self.data.with_own_names(expr)?;
         Ok(vec![ModelTerm(vec![Variable { expr, degree }])])
     }
 

@@ -40,10 +40,7 @@ pub fn add_cases(
         save_columns(context, output, results.map(|(of, values)| (of.key, values)).collect());
     }
     let (sample, labels) = (sample.clone(), context.column(&fields::CASE_LABEL)?.cloned());
-    let visibility = Visibility::requested(
-        command.flag(&fields::CASE_TABLE)
-            || (command.has(&fields::INTERVALS) && !command.flag(&fields::SAVE)),
-    );
+    let visibility = Visibility::requested(fields::lists_cases(command));
     output.section("cases", "Cases", visibility).table(move || {
         let (headings, columns): (Vec<_>, Vec<_>) = compute()?.into_iter().unzip();
         let mut listed = Sample::active(sample.data());

@@ -75,6 +75,18 @@ impl Block {
     pub fn entering(terms: Vec<Term>) -> Self {
         Self { method: Method::Enter, terms }
     }
+
+    /// Copies of `blocks` with each variable's expression replaced.
+    pub fn map_variables(
+        blocks: &[Self],
+        replace: &impl Fn(&Expr) -> Result<Expr>,
+    ) -> Result<Vec<Self>> {
+        let map = |block: &Self| {
+            let terms = block.terms.iter().map(|term| term.map_variables(replace));
+            Ok(Self { method: block.method, terms: terms.collect::<Result<_>>()? })
+        };
+        blocks.iter().map(map).collect()
+    }
 }
 
 impl Term {

@@ -280,18 +280,8 @@ pub fn centring(model: &Linear) -> Option<Action> {
     let centre = |expr: &Expr| {
         Ok(if plain.contains(&expr) { Expr::call("center", expr.clone()) } else { expr.clone() })
     };
-    let rewrite = |block: &Block| {
-        Some(Block {
-            method: block.method,
-            terms: block
-                .terms
-                .iter()
-                .map(|t| t.map_variables(&centre).ok())
-                .collect::<Option<_>>()?,
-        })
-    };
     let blocks = model.command.blocks(&TERMS);
-    let centred: Vec<Block> = blocks.iter().map(rewrite).collect::<Option<_>>()?;
+    let centred = Block::map_variables(blocks, &centre).ok()?;
     (schema.intercept && centred != blocks).then(|| {
         Action::new("Centre the variables").set(TERMS.key, Value::Blocks(centred).to_string())
     })

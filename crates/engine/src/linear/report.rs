@@ -252,8 +252,7 @@ pub fn add_cases(context: &Context<'_>, output: &mut Output, model: &Rc<Linear>)
             if is_wanted { Visibility::Folded } else { Visibility::OnRequest },
         )
         .table(lazily(model, |model| Ok(cutoffs::table(model))));
-    let is_listed = command.flag(&fields::CASE_TABLE)
-        || (command.has(&fields::INTERVALS) && !command.flag(&fields::SAVE));
+    let is_listed = fields::lists_cases(command);
     output
         .section("cases", "Cases", Visibility::requested(is_listed))
         .table(lazily(model, |model| Ok(Cases::new(model)?.table())));
