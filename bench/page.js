@@ -84,7 +84,7 @@ async function runJob(app, { command, after, unfold }, file) {
 
 /** The WebAssembly memory of the page and its worker, in MB. It never shrinks, so this is its peak. @param {any} page */
 async function wasmMemory(page) {
-  const sizes = [page, ...page.workers()].map((side) => side.evaluate("wasm_bindgen.initSync().memory.buffer.byteLength"));
+  const sizes = [page, page.workers().at(-1)].map((side) => side.evaluate("wasm_bindgen.initSync().memory.buffer.byteLength"));
   return (await Promise.all(sizes)).reduce((sum, size) => sum + size) / 1e6;
 }
 

@@ -1,102 +1,47 @@
-// Starts the program. The page and its worker run the same WebAssembly module, which is compiled
-// once and handed to each new worker, so they are never of different builds and a worker can be
-// restarted with the network off.
+// Starts the program. The page's module holds a first, small worker; the full worker is a second
+// module. Each is compiled once and handed to every new worker, so a worker can be restarted with
+// the network off.
 "use strict";
+
+/** @typedef {{ module: WebAssembly.Module, script: string }} Part */
 
 /** @param {string} name */
 function setting(name) {
   return document.querySelector(`meta[name="residua-${name}"]`)?.getAttribute("content") ?? "";
 }
 
-/** @param {"program" | "readers"} part */
-async function load(part) {
+/** @param {"program" | "worker"} part */
+async function compile(part) {
   const response = await fetch(setting(part));
   if (!response.ok) throw new Error(`its ${part} could not be loaded (${response.status})`);
-  return response;
-}
-
-async function compileProgram() {
-  const response = await load("program");
   // Streaming is faster, but browsers refuse it unless the host gives the right media type.
   return response.headers.get("Content-Type") === "application/wasm"
     ? WebAssembly.compileStreaming(response)
     : WebAssembly.compile(await response.arrayBuffer());
 }
 
-/**
- * Runs in the worker, whose first message is the compiled module and a port to ask for the readers on.
- * @param {() => Readers} newReaders
- */
-function workerMain(newReaders) {
-  self.onmessage = ({ data: module, ports: [port] }) => {
-    /** @type {ArrayBuffer | string | undefined} The readers, or why they did not load. */
-    let loaded;
-    /** @type {unknown} */
-    let question;
-    self.addEventListener("message", ({ data }) => (question = data), { capture: true });
-    port.onmessage = ({ data }) => {
-      loaded = data;
-      self.dispatchEvent(new MessageEvent("message", { data: question }));
-    };
-    const readAnyFormat = (/** @type {Parameters<Readers["read"]>} */ ...file) => {
-      if (loaded instanceof ArrayBuffer) {
-        // A new instance for each file, since WebAssembly never gives memory back.
-        const readers = newReaders();
-        readers.initSync({ module: loaded });
-        return readers.read(...file);
-      }
-      const failure = loaded;
-      loaded = undefined;
-      if (failure) throw new Error(failure);
-      return void port.postMessage("load the readers");
-    };
-    Object.assign(self, { readAnyFormat });
+/** Runs in a worker, whose first message is its module. The full worker's `main` starts by itself. */
+function workerMain() {
+  self.onmessage = ({ data: module }) => {
     wasm_bindgen.initSync({ module });
-    wasm_bindgen.startWorker();
+    wasm_bindgen.startWorker?.();
   };
 }
 
-/** @param {"program" | "readers"} part */
-async function bindingsOf(part) {
+/** @param {"program" | "worker"} part */
+async function workerScriptUrl(part) {
   const script = /** @type {HTMLScriptElement} */ (document.querySelector(`script[data-${part}]`));
-  return script.src ? (await fetch(script.src)).text() : script.text;
-}
-
-async function workerScriptUrl() {
-  const [program, readers] = await Promise.all([bindingsOf("program"), bindingsOf("readers")]);
-  const parts = [program, `;(${workerMain})(() => {${readers}; return wasm_bindgen; });`];
-  return URL.createObjectURL(new Blob(parts, { type: "text/javascript" }));
-}
-
-/** A port on which a worker can ask for the readers of the less common formats. */
-function readersPort() {
-  const { port1, port2 } = new MessageChannel();
-  // As bytes: under file:// a compiled module sent through a port never arrives.
-  const bytes = async () => (await load("readers")).arrayBuffer();
-  port1.onmessage = async () => port1.postMessage(await bytes().catch((error) => error.message));
-  return port2;
+  const bindings = script.src ? await (await fetch(script.src)).text() : script.text;
+  return URL.createObjectURL(new Blob([bindings, `;(${workerMain})();`], { type: "text/javascript" }));
 }
 
 /**
- * Has the readers decode text of any encoding, in a worker of their own.
- * @param {Uint8Array} bytes
- * @returns {Promise<string>}
+ * @param {"program" | "worker"} part
+ * @returns {Promise<Part>}
  */
-async function decodeText(bytes) {
-  const main = (/** @type {Readers} */ readers) => {
-    self.onmessage = ({ data: [module, bytes] }) => {
-      readers.initSync({ module });
-      self.postMessage(readers.decode(bytes));
-    };
-  };
-  const module = await (await load("readers")).arrayBuffer();
-  const parts = [await bindingsOf("readers"), `;(${main})(wasm_bindgen);`];
-  const worker = new Worker(URL.createObjectURL(new Blob(parts, { type: "text/javascript" })));
-  return new Promise((resolve, reject) => {
-    worker.onmessage = ({ data }) => resolve(data);
-    worker.onerror = reject;
-    worker.postMessage([module, bytes]);
-  }).finally(() => worker.terminate());
+async function load(part) {
+  const [module, script] = await Promise.all([compile(part), workerScriptUrl(part)]);
+  return { module, script };
 }
 
 /**
@@ -125,15 +70,25 @@ async function keepOffline(offer) {
 }
 
 async function start() {
-  const [module, script] = await Promise.all([compileProgram(), workerScriptUrl()]);
-  await wasm_bindgen({ module_or_path: module });
+  const program = await load("program");
+  let full = program;
+  /** @type {Promise<Part> | undefined} */
+  let loading;
+  await wasm_bindgen({ module_or_path: program.module });
   wasm_bindgen.startPage({
     edition: setting("edition"),
     keepOffline,
-    decodeText,
-    spawnWorker() {
+    async loadFullWorker() {
+      loading ??= load("worker");
+      full = await loading.catch((error) => {
+        loading = undefined;
+        throw error;
+      });
+    },
+    spawnWorker(isFull) {
+      const { module, script } = isFull ? full : program;
       const worker = new Worker(script);
-      worker.postMessage(module, [readersPort()]);
+      worker.postMessage(module);
       return worker;
     },
   });

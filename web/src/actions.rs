@@ -5,13 +5,13 @@ use std::rc::Rc;
 use residua_engine::language::{Role, Spec};
 use residua_engine::{Command, Project, Step, StepId};
 use residua_report::{Action, Effect};
+use residua_worker::changes::{Change, Perform, Place, PutStep, Suggest};
+use residua_worker::reports::Render;
+use residua_worker::{Failure, Query};
 
 use crate::saving::autosave;
 use crate::store::{self, Modal, Tab};
 use crate::work::Work;
-use crate::worker::changes::{Change, Perform, Place, PutStep, Suggest};
-use crate::worker::reports::Render;
-use crate::worker::{Failure, Query};
 use crate::{client, messages, opening};
 
 const UNDO_DEPTH: usize = 200;

@@ -1,9 +1,12 @@
 //! The page's frame, and what can be done anywhere on it: dropping, pasting and shortcuts.
 
+use std::time::Duration;
+
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::ClipboardEvent;
+use yew::platform::time::sleep;
 use yew::prelude::*;
 
 use crate::command_line::CommandLine;
@@ -16,7 +19,9 @@ use crate::store::{self, Modal, Tab, use_store};
 use crate::topbar::Topbar;
 use crate::welcome::{Examples, PasteDialog, Welcome};
 use crate::widgets::{Dialog, nothing, tabs, use_listener, use_media};
-use crate::{actions, dom, export, help, host, landmarks, lessons, opening, present, slots};
+use crate::{
+    actions, client, dom, export, help, host, landmarks, lessons, opening, present, slots,
+};
 
 /// Where the keys and the clipboard belong to the control, not to the page.
 const TEXT_ENTRY: &str =
@@ -37,7 +42,7 @@ pub fn App() -> Html {
             saving::open_link().await;
         })
     });
-    use_effect_with((), |()| offer_new_releases());
+    use_effect_with((), |()| spawn_local(fetch_the_rest()));
     html! {
         <div class="app" data-idle={(has_started && !busy).then_some("")}>
             if is_presenting { <present::Presentation /> } else {
@@ -191,6 +196,13 @@ fn on_key(event: &Event) {
         _ => return,
     }
     event.prevent_default();
+}
+
+/// Downloads what the first fit does not need, late enough not to hold that up.
+async fn fetch_the_rest() {
+    sleep(Duration::from_secs(1)).await;
+    client::load_full_worker().await;
+    offer_new_releases();
 }
 
 fn offer_new_releases() {

@@ -7,14 +7,16 @@ use std::rc::Rc;
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Interval;
 use js_sys::{Array, Uint8Array};
+use residua_worker::{self as worker, Failure, Query};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, MessageEvent, Worker};
+use yew::platform::pinned::oneshot;
 use yew::prelude::*;
 
 use crate::host;
 use crate::store::{self, use_store};
 use crate::work::Work;
-use crate::worker::{self, Failure, Query};
 
 /// Time is counted in ticks, so that a computer's sleep is not taken for the worker's silence.
 const TICK_MS: u32 = 100;
@@ -26,8 +28,16 @@ const TICKS_FOR_UNWANTED: u32 = 10;
 const MOST_TRIES: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq)]
+pub enum Stage {
+    /// Waiting for the full worker to be downloaded.
+    Loading,
+    Reading,
+    Calculating,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub struct Progress {
-    pub is_reading: bool,
+    pub stage: Stage,
     pub percent: Option<u8>,
 }
 
@@ -69,6 +79,7 @@ struct Running {
 
 struct Link {
     worker: Worker,
+    is_full: bool,
     /// What the worker has been given.
     holds: Option<Work>,
     _listeners: [EventListener; 2],
@@ -80,6 +91,7 @@ struct Client {
     waiting: VecDeque<Job>,
     running: Option<Running>,
     ticks_to_read: u32,
+    has_full_worker: bool,
 }
 
 thread_local! {
@@ -90,6 +102,13 @@ thread_local! {
 /// never sees a stale answer.
 pub fn ask<Q: Query>(query: &Q, done: impl FnOnce(Answer<Q>) + 'static) -> Ticket {
     ask_about(None, query, done)
+}
+
+/// [`ask`], for code that can wait.
+pub async fn answer<Q: Query>(query: &Q) -> Answer<Q> {
+    let (sender, receiver) = oneshot::channel();
+    ask(query, move |answer| drop(sender.send(answer)));
+    receiver.await.unwrap_or(Err(Failure::Cancelled))
 }
 
 /// Asks about work that need not be open.
@@ -168,7 +187,27 @@ where
 
 /// Starts the worker ahead of the first question.
 pub fn start() {
-    CLIENT.with_borrow_mut(|client| client.link = Some(Link::new()));
+    CLIENT.with_borrow_mut(|client| client.link = Some(Link::new(false)));
+}
+
+/// Downloads the full worker. It takes over as soon as the starter is free.
+pub async fn load_full_worker() {
+    let is_loaded = host::get().load_full_worker().await.is_ok();
+    let given_up = CLIENT.with_borrow_mut(|client| {
+        client.has_full_worker |= is_loaded;
+        let job = client.running.take_if(|running| running.progress.stage == Stage::Loading)?.job;
+        // A starter that has met its limit answers nothing more.
+        client.link = None;
+        if !is_loaded {
+            return Some(job);
+        }
+        client.waiting.push_front(job);
+        None
+    });
+    if let Some(job) = given_up {
+        job.finish(Err(Failure::NeedsFullWorker));
+    }
+    advance();
 }
 
 /// Stops the worker and gives up every question.
@@ -191,8 +230,8 @@ impl Job {
 }
 
 impl Link {
-    fn new() -> Self {
-        let worker = host::get().spawn_worker();
+    fn new(is_full: bool) -> Self {
+        let worker = host::get().spawn_worker(is_full);
         let on_message = EventListener::new(&worker, "message", |event| {
             receive(event.unchecked_ref::<MessageEvent>().data());
         });
@@ -201,14 +240,14 @@ impl Link {
             event.prevent_default();
             replace_worker();
         });
-        Self { worker, holds: None, _listeners: [on_message, on_error] }
+        Self { worker, is_full, holds: None, _listeners: [on_message, on_error] }
     }
 
     /// Sends a question, with whatever part of the work the worker lacks. True if that is the data.
     fn send(&mut self, job: &Job, work: &Work) -> bool {
         let held = self.holds.replace(work.clone());
         let is_reading = !held.as_ref().is_some_and(|held| Rc::ptr_eq(&held.source, &work.source));
-        let source = is_reading.then_some(&*work.source);
+        let source = is_reading.then(|| work.source.pack());
         let project = (held.as_ref() != Some(work)).then_some(&*work.project);
         let message = worker::envelope(job.name, &job.query, source, project);
         // It fails only for what cannot be cloned, and bytes and blobs can.
@@ -227,11 +266,17 @@ impl Drop for Link {
 fn advance() {
     let (busy, progress) = CLIENT.with_borrow_mut(|client| {
         while client.running.is_none() {
+            let is_full = client.has_full_worker;
+            if client.link.as_ref().is_some_and(|link| link.is_full != is_full) {
+                client.link = Some(Link::new(is_full));
+            }
             let Some(job) = client.waiting.pop_front() else { break };
             let work = job.about.clone().or_else(store::work).filter(|_| job.is_wanted.get());
             let Some(work) = work else { continue };
-            let is_reading = client.link.get_or_insert_with(Link::new).send(&job, &work);
-            let progress = Progress { is_reading, percent: None };
+            let is_reading =
+                client.link.get_or_insert_with(|| Link::new(is_full)).send(&job, &work);
+            let stage = if is_reading { Stage::Reading } else { Stage::Calculating };
+            let progress = Progress { stage, percent: None };
             let _clock = Interval::new(TICK_MS, tick);
             client.running =
                 Some(Running { job, work, is_acknowledged: false, progress, ticks: 0, _clock });
@@ -251,7 +296,7 @@ fn tick() {
         let is_silent = !running.is_acknowledged
             && running.ticks > TICKS_TO_ACKNOWLEDGE << (2 * running.job.tries);
         let is_in_the_way = !running.job.is_wanted.get()
-            && !running.progress.is_reading
+            && running.progress.stage != Stage::Reading
             && running.ticks > TICKS_FOR_UNWANTED + client.ticks_to_read;
         is_silent || is_in_the_way
     });
@@ -283,24 +328,29 @@ fn receive(message: JsValue) {
         if let Some(fraction) = message.as_f64() {
             running.progress.percent = Some((fraction * 100.0) as u8);
         } else if message.as_string().as_deref() == Some(worker::HAS_READ) {
-            running.progress.is_reading = false;
+            running.progress.stage = Stage::Calculating;
             client.ticks_to_read = running.ticks;
         }
         let reply: &Array = message.dyn_ref()?;
-        let Running { job, work, progress, .. } = client.running.take()?;
-        if let Some(link) = client.link.as_mut().filter(|_| progress.is_reading) {
-            link.holds = None;
-        }
-        if job.about.is_none() && store::work() != Some(work) {
-            client.waiting.push_front(job);
-            return None;
-        }
         let bytes = reply.get(1).unchecked_into::<Uint8Array>().to_vec();
         let failure = |bytes: &[u8]| worker::decode(bytes).unwrap_or_else(|failure| failure);
         let reply = match reply.get(0).is_truthy() {
             true => Ok((bytes, reply.get(2).dyn_into().ok())),
             false => Err(failure(&bytes)),
         };
+        if reply == Err(Failure::NeedsFullWorker) && !client.link.as_ref()?.is_full {
+            running.progress = Progress { stage: Stage::Loading, percent: None };
+            spawn_local(load_full_worker());
+            return None;
+        }
+        let Running { job, work, progress, .. } = client.running.take()?;
+        if let Some(link) = client.link.as_mut().filter(|_| progress.stage == Stage::Reading) {
+            link.holds = None;
+        }
+        if job.about.is_none() && store::work() != Some(work) {
+            client.waiting.push_front(job);
+            return None;
+        }
         let is_twin = |other: &Job| {
             job.is_shared
                 && other.about.is_none()

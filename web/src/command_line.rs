@@ -1,12 +1,12 @@
 //! The command line. It shows the command of the analysis in view, and runs what is typed.
 
 use residua_engine::Error;
+use residua_worker::Failure;
+use residua_worker::changes::RunScript;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use crate::store::{self, Tab, use_store};
-use crate::worker::Failure;
-use crate::worker::changes::RunScript;
 use crate::{actions, help, messages};
 
 const TALLEST_ROWS: usize = 8;

@@ -17,12 +17,12 @@ extern "C" {
     #[wasm_bindgen(method, js_name = keepOffline)]
     pub fn keep_offline(this: &Host, offer: &JsValue);
 
-    /// Text of any encoding, as a string. It fetches the readers of other formats.
-    #[wasm_bindgen(method, js_name = decodeText)]
-    pub fn decode_text(this: &Host, bytes: &js_sys::Uint8Array) -> js_sys::Promise;
+    /// Fetches and compiles the full worker, once.
+    #[wasm_bindgen(method, catch, js_name = loadFullWorker)]
+    pub async fn load_full_worker(this: &Host) -> Result<(), JsValue>;
 
     #[wasm_bindgen(method, js_name = spawnWorker)]
-    pub fn spawn_worker(this: &Host) -> web_sys::Worker;
+    pub fn spawn_worker(this: &Host, is_full: bool) -> web_sys::Worker;
 }
 
 thread_local! {

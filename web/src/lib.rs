@@ -1,7 +1,7 @@
-//! Residua's page and its worker, which are one WebAssembly module with two ways in.
+//! Residua's page and its first worker, which are one WebAssembly module with two ways in.
 //!
 //! The page holds the user's [`work`] in the [`store`] and changes it only through [`actions`].
-//! It computes nothing: components ask the [`worker`] through [`client`], and show the answers.
+//! It computes nothing: components ask the worker through [`client`], and show the answers.
 
 mod actions;
 mod app;
@@ -29,7 +29,6 @@ mod topbar;
 mod welcome;
 mod widgets;
 mod work;
-mod worker;
 
 use wasm_bindgen::prelude::*;
 
@@ -45,7 +44,7 @@ pub fn start_page(host: host::Host) {
 
 #[wasm_bindgen(js_name = startWorker)]
 pub fn start_worker() {
-    worker::serve();
+    residua_worker::serve(&residua_worker::STARTER);
 }
 
 /// After a panic the page can do nothing more, so it says so rather than stand frozen.

@@ -2,12 +2,12 @@
 
 use gloo_timers::callback::Timeout;
 use residua_report::{Note, Severity};
+use residua_worker::Failure;
 use yew::prelude::*;
 
-use crate::client;
+use crate::client::{self, Stage};
 use crate::store::{self, use_store};
 use crate::widgets::{Icon, Tone, icon_button, note as note_view};
-use crate::worker::Failure;
 
 const READING_TIME_MS: u32 = 7000;
 
@@ -95,7 +95,11 @@ pub fn Messages() -> Html {
             {for messages.into_iter().map(message)}
             if let Some(progress) = progress {
                 <div class="progress">
-                    <span id="progress-label">{if progress.is_reading { "Reading the data…" } else { "Calculating…" }}</span>
+                    <span id="progress-label">{match progress.stage {
+                        Stage::Loading => "Loading the rest of Residua…",
+                        Stage::Reading => "Reading the data…",
+                        Stage::Calculating => "Calculating…",
+                    }}</span>
                     <progress aria-labelledby="progress-label" max="100" value={progress.percent.map(|percent| percent.to_string())} />
                     <button type="button" class="button small" onclick={|_| client::cancel()}>{"Cancel"}</button>
                 </div>

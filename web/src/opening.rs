@@ -5,6 +5,8 @@ use std::rc::Rc;
 use residua_data::Fix;
 use residua_engine::examples::Example;
 use residua_engine::{Project, parse_script};
+use residua_worker::Failure;
+use residua_worker::changes::{Begin, Place, PutStep};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{Blob, File, FileList, Response};
@@ -12,8 +14,6 @@ use web_sys::{Blob, File, FileList, Response};
 use crate::messages::{self, Message};
 use crate::store::{self, Tab};
 use crate::work::{Source, Work};
-use crate::worker::Failure;
-use crate::worker::changes::{Begin, Place, PutStep};
 use crate::{actions, client, dom, saving};
 
 pub fn choose_file() {

@@ -5,13 +5,13 @@ use residua_engine::language::{Menu as Heading, Role};
 use residua_engine::words::{count, grouped};
 use residua_engine::{Command, Step, catalogue};
 use residua_report::quote_name;
+use residua_worker::summary::{Describe, Variable};
 use yew::prelude::*;
 
 use crate::client::use_answer;
 use crate::store::{self, Modal, Tab, use_store, use_work};
 use crate::widgets::{Icon, Menu, icon_button, menu_item, nothing};
 use crate::work::Work;
-use crate::worker::summary::{Describe, Variable};
 use crate::{actions, dom, options};
 
 /// A longer list of variables gets a search box.

@@ -61,7 +61,7 @@ pub enum Modal {
     Recent,
     Script,
     Share,
-    Syntax(crate::worker::syntax::Syntax),
+    Syntax(residua_worker::syntax::Syntax),
     /// The form of a command that is not run until it is confirmed.
     Step {
         command: Command,

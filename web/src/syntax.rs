@@ -2,14 +2,14 @@
 
 use residua_dialects::{Dialect, line_of};
 use residua_engine::Error;
+use residua_worker::Failure;
+use residua_worker::syntax::{Recognise, RunSyntax, Syntax, Translated};
 use yew::prelude::*;
 
 use crate::client::{self, use_answer};
 use crate::command_line::explanation;
 use crate::store::{self, Modal, Tab};
 use crate::widgets::{Select, Tone, note};
-use crate::worker::Failure;
-use crate::worker::syntax::{Recognise, RunSyntax, Syntax, Translated};
 use crate::{actions, dom, messages};
 
 pub fn show(text: String, dialect: Dialect) {

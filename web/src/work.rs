@@ -36,6 +36,12 @@ impl Source {
         }
     }
 
+    /// As it is sent to the worker.
+    pub fn pack(&self) -> js_sys::Array {
+        let content = self.content.borrow().clone();
+        residua_worker::pack_source(&self.name, content, &self.options, &self.attachments)
+    }
+
     /// The same file of the same project, to be read in another way.
     pub fn revised(&self) -> Self {
         Self {

@@ -8,7 +8,7 @@ macro_rules! catalogue {
     ($($($path:ident)::+,)*) => {
         pub static SPECS: &[&Spec] = &[$(&commands::$($path)::+::SPEC),*];
 
-        pub(crate) fn run(context: &Context<'_>) -> Result<Output> {
+        pub fn run(context: &Context<'_>) -> Result<Output> {
             crate::selection::matrix_input::require_cases(context)?;
             let keyword = context.command.spec().keyword;
             $(if keyword == commands::$($path)::+::SPEC.keyword {

@@ -46,4 +46,4 @@ pub use residua_examples as examples;
 pub use resolve::spell_out;
 pub use sample::Sample;
 pub use standing::Standing;
-pub use workspace::{Replay, Workspace};
+pub use workspace::{Replay, Runner, Workspace};

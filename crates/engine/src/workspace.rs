@@ -16,7 +16,11 @@ use crate::{
 /// between small ones is instant and large ones do not pile up.
 const CACHED_ROWS: usize = 3_000_000;
 
+/// What carries out a command.
+pub type Runner = fn(&Context<'_>) -> Result<Output>;
+
 pub struct Workspace {
+    runner: Runner,
     source: Table,
     files: BTreeMap<String, Table>,
     /// The edits last applied, and what they gave.
@@ -52,8 +56,14 @@ pub struct Replay {
 
 impl Workspace {
     pub fn new(source: Table) -> Self {
+        Self::running(source, catalogue::run)
+    }
+
+    /// With a runner that knows only some commands, a program can leave out the code of the others.
+    pub fn running(source: Table, runner: Runner) -> Self {
         let edited = (Vec::new(), Rc::new(Dataset::new(source.clone())));
         Self {
+            runner,
             source,
             files: BTreeMap::new(),
             edited,
@@ -224,7 +234,7 @@ impl Workspace {
         let Earlier { command, data, .. } = &inputs.own;
         command.check_complete()?;
         data.standing.check_weight(command)?;
-        let mut output = catalogue::run(&Context {
+        let mut output = (self.runner)(&Context {
             command,
             data,
             followed: inputs.followed.as_ref().zip(followed),

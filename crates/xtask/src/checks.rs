@@ -7,7 +7,7 @@ use crate::tools::{self, WASM_TARGET};
 
 /// The page runs only in a browser, so it is compiled only for one.
 const NATIVE: [&str; 5] =
-    ["--workspace", "--exclude", "residua-web", "--exclude", "residua-readers"];
+    ["--workspace", "--exclude", "residua-web", "--exclude", "residua-worker"];
 
 pub fn test(shell: &Shell) -> Result {
     tools::rust(shell)?;
@@ -46,7 +46,7 @@ pub fn lint(shell: &Shell) -> Result {
     shell.run("cargo", &["fmt", "--all", "--check"])?;
     clippy(shell, &[&NATIVE[..], &["--all-targets"]].concat())?;
     clippy(shell, &["--package", "residua-web", "--target", WASM_TARGET])?;
-    clippy(shell, &["--package", "residua-readers", "--target", WASM_TARGET])?;
+    clippy(shell, &["--package", "residua-worker", "--all-features", "--target", WASM_TARGET])?;
     // Alone, so that no other crate switches on a `std` feature of a dependency.
     clippy(shell, &["--package", "no-std-proof", "--target", WASM_TARGET])?;
     shell.run("npx", &["eslint", "--max-warnings", "0", "."])?;

@@ -11,8 +11,8 @@ use std::path::Path;
 
 /// Each WebAssembly module as Trunk names it, and the start of its released name.
 pub const MODULES: [(&str, &str); 2] =
-    [("residua-web_bg.wasm", "residua"), ("residua-readers_bg.wasm", "readers")];
-const READERS_SCRIPT: &str = "residua-readers.js";
+    [("residua-web_bg.wasm", "residua"), ("worker_bg.wasm", "worker")];
+const WORKER_SCRIPT: &str = "worker.js";
 const SCRIPTS: [&str; 2] = ["residua-web.js", "start.js"];
 const ICON: &str = "icon.svg";
 const MANIFEST: &str = "manifest.webmanifest";
@@ -37,8 +37,8 @@ pub fn site(staging: &Path, dist: &Path) -> Result {
         page = replace(&page, &tag, &format!("<script data-program>{script}"))?;
     }
 
-    let tag = format!(r#"type="text/plain" src="{READERS_SCRIPT}">"#);
-    page = replace(&page, &tag, &format!(r#"type="text/plain">{}"#, text(READERS_SCRIPT)?))?;
+    let tag = format!(r#"type="text/plain" src="{WORKER_SCRIPT}">"#);
+    page = replace(&page, &tag, &format!(r#"type="text/plain">{}"#, text(WORKER_SCRIPT)?))?;
 
     let (mut hosted, mut alone, mut modules) = (page.clone(), page, Vec::new());
     for (module, stem) in MODULES {

@@ -28,8 +28,8 @@ const FEATURES: [&str; 7] = [
 pub fn build(shell: &Shell, profile: Profile) -> Result<PathBuf> {
     tools::bundler(shell)?;
     let flags: &[&str] = match profile {
-        Profile::Release => &["--release", "--cargo-profile", "site"],
-        Profile::Preview => &["--cargo-profile", "preview"],
+        Profile::Release => &["--release"],
+        Profile::Preview => &[],
     };
     std::fs::create_dir_all(shell.root.join(STAGING))?;
     let build = ["build", "--offline", "--skip-version-check", "--dist", STAGING];
@@ -45,12 +45,14 @@ pub fn build(shell: &Shell, profile: Profile) -> Result<PathBuf> {
 
 fn optimise(shell: &Shell) -> Result {
     if let Err(error) = tools::wasm_opt(shell) {
-        eprintln!("{error} Without wasm-opt the site is 1% larger once gzipped.");
+        eprintln!("{error} Without wasm-opt the site is 4% larger once gzipped.");
         return Ok(());
     }
-    // Higher levels take several times as long, and their output is 4% larger once gzipped.
+    // Higher levels take longer, and their output is larger once gzipped. Sorting by name puts the
+    // copies of a generic function side by side, where they compress well.
+    let passes = ["-O1", "--reorder-functions-by-name", "--strip-debug"];
     pack::MODULES.iter().try_for_each(|(module, _)| {
         let program = format!("{STAGING}/{module}");
-        shell.run("wasm-opt", &[&["-O1", &program, "-o", &program][..], &FEATURES].concat())
+        shell.run("wasm-opt", &[&[&program, "-o", &program][..], &passes, &FEATURES].concat())
     })
 }

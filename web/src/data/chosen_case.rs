@@ -1,14 +1,14 @@
 //! What can be done with the case that is selected in a chart or a table.
 
 use residua_data::Edit;
+use residua_worker::cells::FindCase;
+use residua_worker::changes::MakeEdit;
 use yew::prelude::*;
 
 use crate::actions;
 use crate::client::use_answer;
 use crate::store::{Tab, use_store};
 use crate::widgets::{Icon, icon_button, link, nothing};
-use crate::worker::cells::FindCase;
-use crate::worker::changes::MakeEdit;
 
 #[component]
 pub fn ChosenCase() -> Html {

@@ -3,14 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use residua_worker::cells::{Area, CopyCells, Window};
+use residua_worker::revisions::Revision;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, HtmlInputElement};
 use yew::prelude::*;
 
 use super::selection::{Position, Selection};
 use crate::messages::{self, Message};
-use crate::worker::cells::{Area, CopyCells, Window};
-use crate::worker::revisions::Revision;
 use crate::{actions, client, dom, opening};
 
 pub const SCROLLER: &str = ".sheet .scroller";

@@ -6,6 +6,8 @@ use residua_engine::commands::data::{
 };
 use residua_engine::language::{Spec, Value};
 use residua_engine::words::count;
+use residua_worker::cells::{Area, Head};
+use residua_worker::revisions::Revision;
 use yew::prelude::*;
 
 use super::control::{Control, revise};
@@ -13,8 +15,6 @@ use crate::actions;
 use crate::dom;
 use crate::store::Modal;
 use crate::widgets::{Dialog, menu_item};
-use crate::worker::cells::{Area, Head};
-use crate::worker::revisions::Revision;
 
 pub fn row_items(control: &Control) -> Html {
     let (area, state) = (control.area(), control.state.borrow());

@@ -12,15 +12,15 @@ use std::ops::Range;
 use gloo_events::{EventListener, EventListenerOptions, EventListenerPhase};
 use residua_engine::commands::{compute, filter};
 use residua_engine::words::count;
+use residua_worker::cells::{Area, Cells, FindCase};
+use residua_worker::revisions::Revision;
+use residua_worker::summary::Describe;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::client::{self, use_answer};
 use crate::widgets::{Icon, Menu, Scroller, menu_item};
-use crate::worker::cells::{Area, Cells, FindCase};
-use crate::worker::revisions::Revision;
-use crate::worker::summary::Describe;
 use crate::{actions, dom, store};
 pub use chosen_case::ChosenCase;
 use control::{Control, EDITOR, SCROLLER, State, revise};

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use residua_data::{Fix, IMPORT_OPTIONS, ImportOption, Note, Reading, Setting};
 use residua_engine::words::count;
+use residua_worker::summary::Summary;
 use yew::prelude::*;
 
 use crate::opening;
 use crate::widgets::{Select, TextBox, Tone, link, note};
 use crate::work::Source;
-use crate::worker::summary::Summary;
 
 /// "Delimited text · semicolon · decimal comma · 2 notes"
 pub fn synopsis(summary: &Summary) -> String {

@@ -1,6 +1,6 @@
 //! The selected rectangle of cells, and how keys move it.
 
-use crate::worker::cells::Area;
+use residua_worker::cells::Area;
 
 const PAGE_ROWS: usize = 15;
 

@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use residua_data::Kind;
 use residua_report::significant;
+use residua_worker::cells::{Head, Window};
+use residua_worker::revisions::Revision;
 use yew::prelude::*;
 
 use super::control::{Control, State, revise};
 use super::menus::column_items;
 use super::selection::Position;
 use crate::widgets::{Icon, Menu, icon_button};
-use crate::worker::cells::{Head, Window};
-use crate::worker::revisions::Revision;
 
 /// Longer numbers are rounded until their cell is opened.
 const LONGEST_NUMBER: usize = 12;

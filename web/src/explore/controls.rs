@@ -3,14 +3,14 @@
 use residua_chart::Scale;
 use residua_engine::explore::{Control, Explorer, Grip, Scene, Slider};
 use residua_report::exact;
+use residua_worker::changes::Perform;
+use residua_worker::explore::Keep;
 use yew::prelude::*;
 
 use super::live::Live;
 use crate::messages::{self, Message};
 use crate::store::Tab;
 use crate::widgets::{Icon, Select, TextBox, icon_button};
-use crate::worker::changes::Perform;
-use crate::worker::explore::Keep;
 use crate::{actions, dom};
 
 const LEFT: Icon = Icon("m12 6-4 4 4 4");

@@ -9,13 +9,13 @@ use std::rc::Rc;
 
 use residua_engine::explore::{Explorer, Grip, Mode, Reading, Scene, Subject};
 use residua_engine::{Command, Project, StepId, catalogue, commands::teaching::simulate};
+use residua_worker::explore::{Offers, SubjectOf};
 use yew::prelude::*;
 
 use crate::client::use_answer;
 use crate::store::{self, Tab, use_store};
 use crate::widgets::{ChartCanvas, ChartData, Icon, Tone, link, note, nothing};
 use crate::work::{Source, Work};
-use crate::worker::explore::{Offers, SubjectOf};
 use crate::{actions, dom};
 use live::{Live, use_live};
 

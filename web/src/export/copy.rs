@@ -5,13 +5,13 @@ use std::rc::Rc;
 use residua_engine::words::{grouped, list};
 use residua_report::output::{CLIPBOARD_ROWS, clip_table};
 use residua_report::{Equation, Table};
+use residua_worker::exports::{ClipTable, SheetFormula};
 use yew::prelude::*;
 
 use super::ask;
 use super::clipboard::{copy, copy_text};
 use crate::report::Origin;
 use crate::widgets::{Icon, Menu, menu_item};
-use crate::worker::exports::{ClipTable, SheetFormula};
 
 const COPY: Icon = Icon("M7.5 7.5h9v9h-9zM12.5 7.5v-4h-9v9h4");
 

@@ -7,13 +7,13 @@ mod notes;
 mod r;
 mod report;
 
+use residua_worker::Query;
+use residua_worker::exports::{ANY_FILE, WriteData};
 use web_sys::Blob;
 use yew::prelude::*;
 
 use crate::store::{self, use_store};
 use crate::widgets::{Dialog, Icon, Menu, menu_item};
-use crate::worker::Query;
-use crate::worker::exports::{ANY_FILE, WriteData};
 use crate::{client, dom, messages};
 pub use chart::ChartMenu;
 pub use copy::{equation_menu, table_menu};

@@ -1,6 +1,7 @@
 //! The "Show in R" dialog.
 
 use residua_engine::StepId;
+use residua_worker::exports::{ShowInR, WriteDataForR};
 use yew::prelude::*;
 
 use super::clipboard::copy_text;
@@ -8,7 +9,6 @@ use super::{ask_for_file, save};
 use crate::client::use_answer;
 use crate::dom;
 use crate::widgets::{Tone, note};
-use crate::worker::exports::{ShowInR, WriteDataForR};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {

@@ -3,6 +3,7 @@
 use gloo_events::EventListener;
 use gloo_timers::future::TimeoutFuture;
 use residua_report::output::OutputFormat;
+use residua_worker::exports::{Contents, Pictures, WriteReport};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlIFrameElement;
@@ -13,7 +14,6 @@ use crate::dom;
 use crate::messages::Message;
 use crate::store;
 use crate::widgets::Select;
-use crate::worker::exports::{Contents, Pictures, WriteReport};
 
 #[derive(Clone, PartialEq)]
 struct Choices {

@@ -2,12 +2,12 @@
 
 use residua_engine::language::{Completion, complete};
 use residua_engine::reference::syntax;
+use residua_worker::summary::{Describe, Summary};
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use crate::client::use_answer;
 use crate::dom;
-use crate::worker::summary::{Describe, Summary};
 
 /// More than this many would not be read, and a table may have thousands of columns.
 const MOST_SHOWN: usize = 100;

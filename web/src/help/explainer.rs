@@ -8,17 +8,16 @@ use std::rc::Rc;
 
 use gloo_events::{EventListener, EventListenerOptions};
 use gloo_timers::callback::Timeout;
-use residua_engine::explain::{Explanation, Spot, Working, explain};
-use residua_engine::{Result, StepId};
+use residua_engine::StepId;
+use residua_engine::explain::{Spot, Working};
 use residua_report::Statistic;
-use serde::{Deserialize, Serialize};
+use residua_worker::reports::Explain;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use crate::client::use_answer;
 use crate::dom;
-use crate::worker::{Query, Session};
 
 const SPOTS: &str = ".headline > div, .record > div, .table :is([data-heading], td[data-column], \
                      td[data-row]:not(:has(button)))";
@@ -27,20 +26,6 @@ const REST_MS: u32 = 450;
 const AWAY_MS: u32 = 200;
 /// The gap that the card keeps from its statistic and from the window's edges.
 const GAP: f64 = 6.0;
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Explain {
-    step: StepId,
-    spot: Spot,
-}
-
-impl Query for Explain {
-    type Answer = Option<Explanation>;
-
-    fn answer(self, session: &mut Session) -> Result<Self::Answer> {
-        Ok(explain(&*session.run(self.step)?, &self.spot))
-    }
-}
 
 fn question(element: &Element) -> Option<Explain> {
     let around = |name: &str| element.closest(&format!("[{name}]")).ok()??.get_attribute(name);

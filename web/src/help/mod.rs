@@ -11,7 +11,7 @@ use crate::store::{self, Modal};
 use crate::widgets::Icon;
 use crate::{actions, dom};
 pub use completion::use_completer;
-pub use explainer::{Explain, Explainer};
+pub use explainer::Explainer;
 use topics::{Line, Topic};
 
 pub const ICON: Icon = Icon(

@@ -10,13 +10,13 @@ use std::rc::Rc;
 use residua_engine::language::{Accepts, Block, Field, Group, Kind, NameRange, Role, Term, Value};
 use residua_engine::{Command, StepId};
 use residua_report::Expr;
+use residua_worker::changes::{Place, PutStep};
+use residua_worker::summary::{Describe, Summary, Variable};
 use yew::prelude::*;
 
 use crate::client::use_answer;
 use crate::store::{self, Tab, use_work};
 use crate::widgets::{Icon, Menu, Tone, note};
-use crate::worker::changes::{Place, PutStep};
-use crate::worker::summary::{Describe, Summary, Variable};
 use crate::{actions, dom, sidebar};
 use field::FieldView;
 

@@ -4,16 +4,14 @@ mod slide;
 
 use residua_chart::{Chart, share_axes};
 use residua_engine::{Project, Result, StepId};
-use residua_report::{Block, Report, Section};
-use serde::{Deserialize, Serialize};
+use residua_report::{Block, Report};
+use residua_worker::reports::Slides;
 use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use crate::client::use_answer;
 use crate::store::{self, use_store, use_work};
 use crate::widgets::{Icon, Select, icon_button, nothing, use_listener};
-use crate::worker::reports::Render;
-use crate::worker::{Query, Session};
 use crate::{actions, dom, lessons};
 
 pub const ICON: Icon = Icon("M2.5 4h15M4 4v9h12V4M10 13v2l-3 2.5M10 15l3 2.5");
@@ -65,34 +63,6 @@ fn set_full_screen(is_wanted: bool) {
         }
         (false, true) => document.exit_fullscreen(),
         _ => {}
-    }
-}
-
-/// The reports of the analyses on the stage, each with one section computed.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Slides {
-    steps: Vec<StepId>,
-    section: String,
-    selected: Option<usize>,
-}
-
-impl Query for Slides {
-    type Answer = Vec<Result<Report>>;
-
-    fn answer(self, session: &mut Session) -> Result<Self::Answer> {
-        let mut slide = |step| {
-            let output = session.run(step)?;
-            let sections = &output.report.sections;
-            let shown = sections.iter().position(|section| section.key == self.section);
-            let differs = |(index, section): &(usize, &Section)| {
-                section.visibility.is_unfolded() != (*index == shown.unwrap_or(0))
-            };
-            let toggled = sections.iter().enumerate().filter(differs);
-            let toggled =
-                toggled.map(|(_, each)| (each.key.clone(), each.visibility.is_unfolded()));
-            Render { step, toggled: toggled.collect(), selected: self.selected }.answer(session)
-        };
-        Ok(self.steps.iter().map(|step| slide(*step)).collect())
     }
 }
 

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use residua_report::Figure;
+use residua_worker::reports::CaseName;
 use yew::prelude::*;
 
 use super::Origin;
 use crate::client::use_answer;
 use crate::store::use_store;
 use crate::widgets::{ChartCanvas, ChartData, Select};
-use crate::worker::reports::CaseName;
 use crate::{actions, export};
 
 #[derive(Properties, PartialEq)]

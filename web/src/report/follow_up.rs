@@ -6,14 +6,14 @@ use residua_engine::commands::predict;
 use residua_engine::language::Value;
 use residua_engine::{Command, Step, StepId};
 use residua_report::{PredictorInput, Report};
+use residua_worker::changes::{Place, PutStep};
+use residua_worker::reports::Preview;
 use yew::prelude::*;
 
 use super::{blocks, failed, head, section, use_report};
 use crate::client::use_answer;
 use crate::store::{Modal, use_store};
 use crate::widgets::{Icon, Select, icon_button, link, nothing};
-use crate::worker::changes::{Place, PutStep};
-use crate::worker::reports::Preview;
 use crate::{actions, dom};
 
 pub fn is_prediction(step: &Step) -> bool {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use residua_report::Table;
+use residua_worker::reports::{Rows, Sort};
 use yew::prelude::*;
 
 use super::Origin;
@@ -10,7 +11,6 @@ use super::table::{ShownColumn, corner, row};
 use crate::client::use_answer;
 use crate::store::use_store;
 use crate::widgets::Scroller;
-use crate::worker::reports::{Rows, Sort};
 
 #[derive(Properties, PartialEq)]
 pub struct Props {

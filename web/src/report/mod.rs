@@ -13,15 +13,15 @@ use residua_engine::language::Role;
 use residua_engine::words::{count, list};
 use residua_engine::{Step, StepId};
 use residua_report::{Action, Report, Section, Severity};
+use residua_worker::Failure;
+use residua_worker::reports::Render;
+use residua_worker::summary::Describe;
 use yew::prelude::*;
 
 use crate::client::{Latest, use_answer};
 use crate::store::{self, Modal, Tab, use_store, use_work};
 use crate::widgets::{Icon, Tone, icon_button, link, note, nothing};
 use crate::work::Work;
-use crate::worker::Failure;
-use crate::worker::reports::Render;
-use crate::worker::summary::Describe;
 use crate::{actions, dom, export, opening};
 pub use follow_up::is_prediction;
 

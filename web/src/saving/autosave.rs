@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
+use residua_worker::Failure;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, DomException, IdbTransactionMode, Storage};
@@ -12,7 +13,6 @@ use super::database::{Entry, Transaction};
 use super::{head, project_file, save_project, snapshot};
 use crate::messages::{self, Message};
 use crate::work::{Source, Work};
-use crate::worker::Failure;
 use crate::{dom, opening, store};
 
 /// Where the browser remembers which project is open.

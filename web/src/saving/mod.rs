@@ -10,6 +10,8 @@ use std::time::Duration;
 
 use js_sys::Array;
 use residua_engine::saved;
+use residua_worker::Failure;
+use residua_worker::file::Snapshot;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::Blob;
 use yew::platform::pinned::oneshot;
@@ -19,8 +21,6 @@ use yew::prelude::*;
 use crate::store::{self, Modal, use_store};
 use crate::widgets::{Icon, Menu, menu_item};
 use crate::work::Work;
-use crate::worker::Failure;
-use crate::worker::file::Snapshot;
 use crate::{actions, client, dom, host, lessons, messages};
 pub use link::{ShareDialog, open_link};
 pub use recent::Recent;

@@ -5,15 +5,16 @@ use std::rc::Rc;
 use js_sys::Uint8Array;
 use residua_dialects::Dialect;
 use residua_engine::{Error, Project, parse_script};
+use residua_worker::Failure;
+use residua_worker::changes::{ReplaceScript, RunScript};
+use residua_worker::file::DecodeText;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{File, HtmlInputElement};
 use yew::prelude::*;
 
 use crate::command_line::explanation;
 use crate::work::{Source, Work};
-use crate::worker::Failure;
-use crate::worker::changes::{ReplaceScript, RunScript};
-use crate::{actions, dom, host, messages, opening, store};
+use crate::{actions, client, dom, messages, opening, store};
 
 const EXTENSION: &str = "rsd";
 const LARGEST_SCRIPT_BYTES: f64 = 5e6;
@@ -29,10 +30,7 @@ pub fn is_script(file: &File) -> bool {
 async fn text_of(file: File) -> Option<String> {
     let file = Some(file).filter(|file| file.size() <= LARGEST_SCRIPT_BYTES)?;
     let bytes = Uint8Array::new(&JsFuture::from(file.array_buffer()).await.ok()?);
-    match String::from_utf8(bytes.to_vec()) {
-        Ok(text) => Some(text.strip_prefix('\u{feff}').unwrap_or(&text).into()),
-        Err(_) => JsFuture::from(host::get().decode_text(&bytes)).await.ok()?.as_string(),
-    }
+    client::answer(&DecodeText(bytes.to_vec())).await.ok()
 }
 
 /// Adds a saved script's commands to the open project.

@@ -6,7 +6,7 @@ use residua_data::{Column, Kind, Table};
 use residua_engine::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{Query, Session};
+use crate::{Query, Session};
 
 /// The most levels that are offered while a cell is typed.
 const MOST_SUGGESTIONS: usize = 30;
@@ -20,11 +20,11 @@ pub struct Area {
 }
 
 impl Area {
-    pub(super) fn rows_of(&self, table: &Table) -> Range<usize> {
+    pub(crate) fn rows_of(&self, table: &Table) -> Range<usize> {
         self.rows.start.min(table.row_count())..self.rows.end.min(table.row_count())
     }
 
-    pub(super) fn columns_of<'a>(&self, table: &'a Table) -> &'a [Column] {
+    pub(crate) fn columns_of<'a>(&self, table: &'a Table) -> &'a [Column] {
         let all = table.columns();
         &all[self.columns.start.min(all.len())..self.columns.end.min(all.len())]
     }

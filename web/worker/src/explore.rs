@@ -5,8 +5,8 @@ use residua_engine::explore::{self, Mode, Subject};
 use residua_engine::{Error, Result, StepId};
 use serde::{Deserialize, Serialize};
 
-use super::changes::Change;
-use super::{Query, Session};
+use crate::changes::Change;
+use crate::{Query, Session};
 
 /// The ways in which a result can be explored, and the keywords of the commands that resample it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

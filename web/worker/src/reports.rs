@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
+use residua_engine::explain::{Explanation, Spot, explain};
 use residua_engine::{Command, Error, Extent, Result, StepId, View, fields};
-use residua_report::{Cell, Report, Row, RowSource};
+use residua_report::{Cell, Report, Row, RowSource, Section};
 use serde::{Deserialize, Serialize};
 
-use super::{Query, Session};
+use crate::{Query, Session};
 
 /// A step's report, with its unfolded sections computed.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -36,6 +37,49 @@ impl Query for Render {
             }
         }
         Ok(report)
+    }
+}
+
+/// What a statistic means, with its formula and numbers.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Explain {
+    pub step: StepId,
+    pub spot: Spot,
+}
+
+impl Query for Explain {
+    type Answer = Option<Explanation>;
+
+    fn answer(self, session: &mut Session) -> Result<Self::Answer> {
+        Ok(explain(&*session.run(self.step)?, &self.spot))
+    }
+}
+
+/// The reports of the analyses on the stage, each with one section computed.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Slides {
+    pub steps: Vec<StepId>,
+    pub section: String,
+    pub selected: Option<usize>,
+}
+
+impl Query for Slides {
+    type Answer = Vec<Result<Report>>;
+
+    fn answer(self, session: &mut Session) -> Result<Self::Answer> {
+        let mut slide = |step| {
+            let output = session.run(step)?;
+            let sections = &output.report.sections;
+            let shown = sections.iter().position(|section| section.key == self.section);
+            let differs = |(index, section): &(usize, &Section)| {
+                section.visibility.is_unfolded() != (*index == shown.unwrap_or(0))
+            };
+            let toggled = sections.iter().enumerate().filter(differs);
+            let toggled =
+                toggled.map(|(_, each)| (each.key.clone(), each.visibility.is_unfolded()));
+            Render { step, toggled: toggled.collect(), selected: self.selected }.answer(session)
+        };
+        Ok(self.steps.iter().map(|step| slide(*step)).collect())
     }
 }
 

@@ -10,8 +10,8 @@ use residua_report::output::{Clipping, Document, Entry, OutputFormat, clip_table
 use residua_report::{Expr, Note, Report, Visibility};
 use serde::{Deserialize, Serialize};
 
-use super::file::written;
-use super::{Query, Session};
+use crate::file::written;
+use crate::{Query, Session};
 
 /// With no type of its own, no browser adds a second extension to a file's name.
 pub const ANY_FILE: &str = "application/octet-stream";

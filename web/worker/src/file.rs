@@ -7,7 +7,7 @@ use residua_engine::{Error, Result, saved};
 use serde::{Deserialize, Serialize};
 use web_sys::{Blob, BlobPropertyBag};
 
-use super::{Query, Session};
+use crate::{Query, Session};
 
 const PIECE_BYTES: usize = 1 << 20;
 
@@ -53,5 +53,20 @@ impl Query for Snapshot {
         let (table, files) = (session.workspace.source(), session.workspace.files());
         session.file = Some(written("", |out| saved::write_data(table, notes, files, out))?);
         Ok(())
+    }
+}
+
+/// A text file, such as a script, in whatever encoding it was saved.
+#[derive(Serialize, Deserialize)]
+pub struct DecodeText(pub Vec<u8>);
+
+impl Query for DecodeText {
+    type Answer = String;
+
+    fn answer(self, _: &mut Session) -> Result<String> {
+        #[cfg(feature = "all-formats")]
+        return Ok(residua_data::decode_text(&self.0).into());
+        #[cfg(not(feature = "all-formats"))]
+        unreachable!("only the full worker lists this query")
     }
 }

@@ -7,9 +7,9 @@ use residua_engine::language::{Kind, Role, Value};
 use residua_engine::{Command, Error, Project, Result, Step};
 use serde::{Deserialize, Serialize};
 
-use super::cells::Area;
-use super::changes::{Change, MakeEdit, Place, PutStep};
-use super::{Query, Session};
+use crate::cells::Area;
+use crate::changes::{Change, MakeEdit, Place, PutStep};
+use crate::{Query, Session};
 
 /// Rows and columns are positions in the grid.
 #[derive(Serialize, Deserialize)]

@@ -4,16 +4,13 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use js_sys::{Array, Uint8Array};
-use residua_data::{
-    Column, Import, ImportError, ImportOptions, Note, Reading, Table, check_file_size, import,
-};
+use residua_data::{Column, Import, ImportOptions, Note, Reading, Table, check_file_size, import};
 use residua_engine::{Dataset, Output, Project, Result, StepId, Workspace, saved};
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
 
-use super::reports::Order;
-use super::{Failure, bytes, decode, encode, post};
-use crate::work::Source;
+use crate::reports::Order;
+use crate::{Abilities, Failure, bytes, decode, encode, post};
 
 /// A file is copied in by pieces, so that the browser never holds a second copy of all of it.
 const PIECE_BYTES: usize = 8 << 20;
@@ -28,38 +25,44 @@ pub struct Session {
     pub restored: Option<(Project, Option<StepId>)>,
     /// A file to send with the answer.
     pub file: Option<Blob>,
-    pub(super) order: Option<Order>,
+    pub(crate) order: Option<Order>,
+}
+
+/// A source as `[bytes of its names and options, its blob, each attachment's blob]`.
+pub fn pack_source(
+    name: &str,
+    content: Option<Blob>,
+    options: &ImportOptions,
+    attachments: &[(String, Blob)],
+) -> Array {
+    let names: Vec<&String> = attachments.iter().map(|(name, _)| name).collect();
+    let head = Uint8Array::from(&encode(&(name, options, names))[..]);
+    let attachments = attachments.iter().map(|(_, blob)| blob.into());
+    [head.into(), JsValue::from(content)].into_iter().chain(attachments).collect()
 }
 
 impl Session {
-    /// A source as `[bytes of its names and options, its blob, each attachment's blob]`.
-    pub(super) fn pack(source: &Source) -> Array {
-        let names: Vec<&String> = source.attachments.iter().map(|(name, _)| name).collect();
-        let head = Uint8Array::from(&encode(&(&source.name, &source.options, names))[..]);
-        let attachments = source.attachments.iter().map(|(_, blob)| blob.into());
-        [head.into(), JsValue::from(source.content.borrow().clone())]
-            .into_iter()
-            .chain(attachments)
-            .collect()
-    }
-
-    pub(super) fn read(packed: &Array) -> std::result::Result<Self, Failure> {
+    pub(crate) fn read(
+        packed: &Array,
+        abilities: &Abilities,
+    ) -> std::result::Result<Self, Failure> {
         let (name, options, attachments): (String, ImportOptions, Vec<String>) =
             decode(&bytes(packed.get(0)))?;
+        let content = |name: &str, blob: &Blob| match blob.size() <= abilities.largest_file_bytes {
+            true => content(name, blob),
+            false => Err(Failure::NeedsFullWorker),
+        };
         let mut session = match packed.get(1).dyn_into().map(|blob| content(&name, &blob)) {
             Ok(Ok(bytes)) if saved::is_project(&name, &bytes) => {
-                Self::restore(saved::read(&bytes)?)
+                Self::restore((abilities.read_project)(&bytes)?, abilities)
             }
-            Ok(bytes) => Self::new(read_file(&name, bytes?, &options)?),
-            Err(_) => Self::new(blank()),
+            Ok(bytes) => Self::new(import(&name, &bytes?, &options)?, abilities),
+            Err(_) => Self::new(blank(), abilities),
         };
         let workspace = &mut session.workspace;
         for (name, blob) in attachments.iter().zip(packed.iter().skip(2)) {
-            workspace.attach(
-                name,
-                read_file(name, content(name, blob.unchecked_ref())?, &ImportOptions::default())?
-                    .table,
-            );
+            let bytes = content(name, blob.unchecked_ref())?;
+            workspace.attach(name, import(name, &bytes, &ImportOptions::default())?.table);
         }
         let last_percent = Cell::new(u8::MAX);
         workspace.on_progress(Rc::new(move |fraction| {
@@ -71,9 +74,9 @@ impl Session {
         Ok(session)
     }
 
-    fn new(Import { table, reading, notes }: Import) -> Self {
+    fn new(Import { table, reading, notes }: Import, abilities: &Abilities) -> Self {
         Self {
-            workspace: Workspace::new(table),
+            workspace: Workspace::running(table, abilities.runner),
             project: Project::default(),
             reading,
             import_notes: notes,
@@ -83,10 +86,10 @@ impl Session {
         }
     }
 
-    fn restore(saved: saved::Saved) -> Self {
+    fn restore(saved: saved::Saved, abilities: &Abilities) -> Self {
         let reading = Reading { format: "Residua project".into(), ..Reading::default() };
         let notes = saved.notes.into_iter().map(|text| Note { text, fix: None }).collect();
-        let mut session = Self::new(Import { table: saved.table, reading, notes });
+        let mut session = Self::new(Import { table: saved.table, reading, notes }, abilities);
         saved.files.into_iter().for_each(|(name, table)| session.workspace.attach(&name, table));
         Self { restored: Some((saved.project, saved.current)), ..session }
     }
@@ -99,40 +102,6 @@ impl Session {
     pub fn data(&mut self, step: Option<StepId>) -> Result<Rc<Dataset>> {
         let position = step.and_then(|step| self.project.position(step));
         Ok(self.workspace.replay(&self.project, position.unwrap_or(self.project.steps.len()))?.data)
-    }
-}
-
-#[wasm_bindgen]
-extern "C" {
-    /// In `start.js`. Gives nothing while the readers load, and throws if they cannot.
-    #[wasm_bindgen(catch, js_name = readAnyFormat)]
-    fn read_any_format(
-        name: &str,
-        bytes: &[u8],
-        options: &[u8],
-    ) -> std::result::Result<Option<Vec<u8>>, JsValue>;
-}
-
-fn read_file(
-    name: &str,
-    content: Vec<u8>,
-    options: &ImportOptions,
-) -> std::result::Result<Import, Failure> {
-    match import(name, &content, options) {
-        Err(error) if error.needs_all_formats() => {
-            let reply = read_any_format(name, &content, &encode(options)).map_err(|error| {
-                let cause = String::from(error.unchecked_into::<js_sys::Error>().message());
-                Failure::Unreadable(
-                    format!("Its reader stopped or could not be loaded ({cause})."),
-                    None,
-                )
-            })?;
-            drop(content);
-            Ok(decode::<std::result::Result<Import, ImportError>>(
-                &reply.ok_or(Failure::AwaitsReaders)?,
-            )??)
-        }
-        result => Ok(result?),
     }
 }
 

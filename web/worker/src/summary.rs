@@ -5,7 +5,7 @@ use residua_data::{Column, Kind, Note, Reading};
 use residua_engine::{Error, Result, StepId};
 use serde::{Deserialize, Serialize};
 
-use super::{Query, Session};
+use crate::{Query, Session};
 
 /// The rows, evenly spread, that a sparkline is drawn from.
 const GLANCE: usize = 1000;

@@ -1,8 +1,10 @@
 //! The worker: it owns the data and answers the page's questions about it. It is only a cache, as
 //! the page can give a new worker everything that the old one had.
 //!
-//! A new question is a type that implements [`Query`], and a line in `queries!`.
+//! There are two. The [`STARTER`] is small and comes with the page; the [`FULL`] one replaces it.
+//! A new question is a type that implements [`Query`], and a line in `abilities.rs`.
 
+mod abilities;
 pub mod cells;
 pub mod changes;
 pub mod explore;
@@ -14,7 +16,6 @@ mod session;
 pub mod summary;
 pub mod syntax;
 
-use std::any::type_name;
 use std::fmt;
 
 use js_sys::{Array, Uint8Array};
@@ -25,8 +26,8 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::work::Source;
-pub use session::Session;
+pub use abilities::{Abilities, FULL, STARTER};
+pub use session::{Session, pack_source};
 
 pub trait Query: Serialize + DeserializeOwned + 'static {
     type Answer: Serialize + DeserializeOwned + 'static;
@@ -36,60 +37,15 @@ pub trait Query: Serialize + DeserializeOwned + 'static {
     fn answer(self, session: &mut Session) -> residua_engine::Result<Self::Answer>;
 }
 
-macro_rules! queries {
-    ($($query:ty,)*) => {
-        fn dispatch(name: &str, query: &[u8], session: &mut Session) -> Result<Vec<u8>, Failure> {
-            $(if name == type_name::<$query>() {
-                return Ok(encode(&decode::<$query>(query)?.answer(session)?));
-            })*
-            Err(Error::new(format!("The worker does not list {name}.")).into())
-        }
-    };
-}
-
-queries! {
-    cells::Cells,
-    cells::CopyCells,
-    cells::FindCase,
-    changes::Begin,
-    changes::MakeEdit,
-    changes::Perform,
-    changes::PutStep,
-    changes::ReplaceScript,
-    changes::RunScript,
-    changes::Suggest,
-    explore::Keep,
-    explore::Offers,
-    explore::SubjectOf,
-    crate::help::Explain,
-    crate::present::Slides,
-    exports::ClipTable,
-    exports::Pictures,
-    exports::SheetFormula,
-    exports::ShowInR,
-    exports::WriteData,
-    exports::WriteDataForR,
-    exports::WriteReport,
-    file::Snapshot,
-    reports::CaseName,
-    reports::Preview,
-    reports::Render,
-    reports::Rows,
-    revisions::Revision,
-    summary::Describe,
-    syntax::Recognise,
-    syntax::RunSyntax,
-    syntax::Syntax,
-}
-
 /// Why there is no answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Failure {
     Refused(Error),
     /// The file cannot be read, unless perhaps with the fix.
     Unreadable(String, Option<Fix>),
-    /// Never sent: the question comes again once the other formats' readers have loaded.
-    AwaitsReaders,
+    /// The starter's answer to what it cannot do. It reaches the user only if the full worker
+    /// cannot be loaded.
+    NeedsFullWorker,
     Cancelled,
     Crashed,
 }
@@ -102,7 +58,10 @@ impl From<Error> for Failure {
 
 impl From<ImportError> for Failure {
     fn from(error: ImportError) -> Self {
-        Self::Unreadable(error.message, error.fix)
+        match error.needs_all_formats() {
+            true => Self::NeedsFullWorker,
+            false => Self::Unreadable(error.message, error.fix),
+        }
     }
 }
 
@@ -111,7 +70,9 @@ impl fmt::Display for Failure {
         formatter.write_str(match self {
             Self::Refused(error) => &error.message,
             Self::Unreadable(message, _) => message,
-            Self::AwaitsReaders => "The readers for this kind of file are still loading.",
+            Self::NeedsFullWorker => {
+                "The rest of Residua could not be loaded. Check the connection and try again."
+            }
             Self::Cancelled => "The calculation was cancelled.",
             Self::Crashed => {
                 "The calculation stopped: it ran out of memory or met a fault in Residua. \
@@ -139,11 +100,10 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {
 pub fn envelope(
     name: &str,
     query: &[u8],
-    source: Option<&Source>,
+    source: Option<Array>,
     project: Option<&Project>,
 ) -> Array {
     let project = project.map(|project| Uint8Array::from(&encode(project)[..]));
-    let source = source.map(Session::pack);
     Array::of4(&name.into(), &Uint8Array::from(query), &source.into(), &project.into())
 }
 
@@ -159,15 +119,12 @@ fn bytes(value: JsValue) -> Vec<u8> {
     value.unchecked_into::<Uint8Array>().to_vec()
 }
 
-pub fn serve() {
+pub fn serve(abilities: &'static Abilities) {
     std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
     let mut session = None;
     let on_message = Closure::<dyn FnMut(MessageEvent)>::new(move |event: MessageEvent| {
         post(HAS_BEGUN);
-        let reply = open_and_answer(&event.data().unchecked_into(), &mut session);
-        if reply == Err(Failure::AwaitsReaders) {
-            return;
-        }
+        let reply = open_and_answer(&event.data().unchecked_into(), &mut session, abilities);
         let succeeded = reply.is_ok();
         let content = Uint8Array::from(&reply.unwrap_or_else(|failure| encode(&failure))[..]);
         let file = session.as_mut().and_then(|session| session.file.take());
@@ -177,16 +134,22 @@ pub fn serve() {
     scope().set_onmessage(Some(on_message.into_js_value().unchecked_ref()));
 }
 
-fn open_and_answer(envelope: &Array, session: &mut Option<Session>) -> Result<Vec<u8>, Failure> {
+fn open_and_answer(
+    envelope: &Array,
+    session: &mut Option<Session>,
+    abilities: &Abilities,
+) -> Result<Vec<u8>, Failure> {
     if let Ok(source) = envelope.get(2).dyn_into() {
         // Freed first, so that two large tables are never in memory together.
         *session = None;
-        *session = Some(Session::read(&source)?);
+        *session = Some(Session::read(&source, abilities)?);
         post(HAS_READ);
     }
     let session = session.as_mut().ok_or(Failure::Crashed)?;
     if !envelope.get(3).is_undefined() {
         session.project = decode(&bytes(envelope.get(3)))?;
     }
-    dispatch(&envelope.get(0).as_string().unwrap_or_default(), &bytes(envelope.get(1)), session)
+    let name = envelope.get(0).as_string().unwrap_or_default();
+    (abilities.dispatch)(&name, &bytes(envelope.get(1)), session)
+        .unwrap_or(Err(Failure::NeedsFullWorker))
 }

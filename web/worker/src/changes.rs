@@ -6,7 +6,7 @@ use residua_engine::{Command, Error, Project, Result, StepId, parse_script, sugg
 use residua_report::{Effect, Note};
 use serde::{Deserialize, Serialize};
 
-use super::{Query, Session};
+use crate::{Query, Session};
 
 #[derive(Serialize, Deserialize)]
 pub struct Change {
@@ -23,7 +23,7 @@ impl Change {
     }
 
     /// Runs a command at `position`, and returns the position after it.
-    pub(super) fn add(
+    pub(crate) fn add(
         &mut self,
         session: &mut Session,
         position: usize,

@@ -5,8 +5,8 @@ use residua_engine::Result;
 use residua_report::Severity;
 use serde::{Deserialize, Serialize};
 
-use super::changes::Change;
-use super::{Query, Session};
+use crate::changes::Change;
+use crate::{Query, Session};
 
 /// The dialect of some text; `None` for Residua's own commands.
 #[derive(Serialize, Deserialize)]
