@@ -31,6 +31,14 @@ function watchWorker() {
     }
     post.call(this, message, transfer);
   };
+  // A chart may be drawn a frame after the rest of its report.
+  const { getContext } = HTMLCanvasElement.prototype;
+  /** @this {HTMLCanvasElement} @param {any} kind */
+  HTMLCanvasElement.prototype.getContext = function (kind) {
+    const trip = watch.trips.findLast((trip) => trip.query === "Render" && trip.answered);
+    if (trip) setTimeout(() => (trip.painted = performance.now()));
+    return /** @type {any} */ (getContext.call(this, kind));
+  };
   new PerformanceObserver((list) => {
     watch.longestTask = Math.max(watch.longestTask, ...list.getEntries().map((task) => task.duration));
   }).observe({ type: "longtask" });
@@ -140,9 +148,11 @@ async function firstFit(browser, url) {
   });
   const page = await context.newPage();
   await page.goto(url);
-  const painted = await page.waitForFunction(() => {
-    const { trips } = /** @type {Watch} */ (Reflect.get(window, "watch"));
-    return trips.find((trip) => trip.query === "Render")?.painted;
-  });
-  return painted.jsonValue().finally(() => context.close());
+  // Nothing polls meanwhile, as that would take time from the page.
+  await new Promise((resolve) => setTimeout(resolve, 2000));
+  /** @type {Watch["trips"]} */
+  const trips = await page.evaluate("watch.trips").finally(() => context.close());
+  const painted = trips.find((trip) => trip.query === "Render")?.painted;
+  if (!painted) throw new Error("The first fit took over two seconds.");
+  return painted;
 }

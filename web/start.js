@@ -3,8 +3,6 @@
 // the network off.
 "use strict";
 
-/** @typedef {{ module: WebAssembly.Module, script: string }} Part */
-
 /** @param {string} name */
 function setting(name) {
   return document.querySelector(`meta[name="residua-${name}"]`)?.getAttribute("content") ?? "";
@@ -36,12 +34,24 @@ async function workerScriptUrl(part) {
 }
 
 /**
+ * Loads a part, and gives the function that starts a worker from it.
  * @param {"program" | "worker"} part
- * @returns {Promise<Part>}
  */
 async function load(part) {
-  const [module, script] = await Promise.all([compile(part), workerScriptUrl(part)]);
-  return { module, script };
+  const address = workerScriptUrl(part);
+  // The first worker warms up while its module is compiled.
+  const warming = address.then((script) => new Worker(script));
+  const [module, script, first] = await Promise.all([compile(part), address, warming]).catch(async (error) => {
+    (await warming).terminate();
+    throw error;
+  });
+  const spare = [first];
+  const spawn = () => {
+    const worker = spare.pop() ?? new Worker(script);
+    worker.postMessage(module);
+    return worker;
+  };
+  return { module, spawn };
 }
 
 /**
@@ -72,7 +82,7 @@ async function keepOffline(offer) {
 async function start() {
   const program = await load("program");
   let full = program;
-  /** @type {Promise<Part> | undefined} */
+  /** @type {ReturnType<typeof load> | undefined} */
   let loading;
   await wasm_bindgen({ module_or_path: program.module });
   wasm_bindgen.startPage({
@@ -85,12 +95,7 @@ async function start() {
         throw error;
       });
     },
-    spawnWorker(isFull) {
-      const { module, script } = isFull ? full : program;
-      const worker = new Worker(script);
-      worker.postMessage(module);
-      return worker;
-    },
+    spawnWorker: (isFull) => (isFull ? full : program).spawn(),
   });
 }
 

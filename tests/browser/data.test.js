@@ -127,11 +127,7 @@ scenario("each choice about reading a file can be changed", async (app) => {
   assert.equal(await cell(app, 0, 1).textContent(), "1.2");
 });
 
-scenario("the readers of other formats are fetched only when needed, and work offline", async (app) => {
-  const fetched = [];
-  app.page.on("request", (request) => fetched.push(request.url()));
-  await app.openCsv(LINE);
-  assert.ok(!fetched.some((url) => url.includes("readers")));
+scenario("the readers of other formats work offline", async (app) => {
   await app.page.evaluate(() => navigator.serviceWorker.ready);
   await app.page.reload();
   await app.settled();

@@ -91,6 +91,21 @@ scenario("names and notes stay text in every report format", async (app) => {
   assert.doesNotMatch(csv, /(^|,)"?=/m);
 });
 
+scenario("a report lists its data steps, and an analysis that fails is pointed out first", async (app) => {
+  await app.openCsv("x,y,z\n1,2,5\n2,4,3\n3,5,4\n4,4,1\n5,5,2\n");
+  await app.run("COMPUTE w = 2 * z");
+  await app.run("DESCRIBE w");
+  await choose(app, "Export", "Report…");
+  assert.equal(await app.page.getByRole("dialog").locator(".note").count(), 0);
+  assertHolds(String((await app.download("Markdown")).buffer), "COMPUTE w = 2 * z");
+  await app.page.keyboard.press("Escape");
+  await app.page.locator(".step", { hasText: "w = 2" }).hover();
+  await app.click("Remove w = 2 * z");
+  await choose(app, "Export", "Report…");
+  assert.match(await app.page.getByRole("dialog").locator(".note").textContent(), /an error in place of DESCRIBE w/);
+  await app.screenshot("export-failing");
+});
+
 scenario("data leaves with its saved columns, and holds no formula", async (app) => {
   await awkwardModel(app);
   await app.click("Export");

@@ -52,7 +52,7 @@ scenario("a worker that dies is replaced, even if the file has changed on disk",
   await app.run("FILTER speed > 10");
   writeFileSync(file, "something else");
 
-  await app.page.workers()[0].evaluate(() => void (self.onmessage = () => { throw new Error("staged fault"); }));
+  await app.page.workers().at(-1).evaluate(() => void (self.onmessage = () => { throw new Error("staged fault"); }));
   await app.run("REGRESS dist WITH speed");
   assertShows(await slope(app), R.fastSlope);
 

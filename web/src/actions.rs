@@ -80,7 +80,7 @@ pub fn attempt(
 
 /// Asks for a new step's report now, so that the worker makes it while the page is being redrawn.
 /// The component that then asks the same question shares the answer.
-fn ask_ahead(step: StepId) {
+pub fn ask_ahead(step: StepId) {
     if let (toggled, None) = store::read(|state| (state.toggled.clone(), state.selected_case)) {
         client::ask(&Render { step, toggled, selected: None }, drop);
     }

@@ -2,7 +2,7 @@
 
 use gloo_events::{EventListener, EventListenerOptions};
 use js_sys::{Array, Reflect, Uint8Array};
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
     Blob, BlobPropertyBag, Document, Element, Event, HtmlAnchorElement, HtmlElement, Url, Window,
 };
@@ -89,4 +89,10 @@ pub fn scroll_to(element: &Element) {
     let options = web_sys::ScrollIntoViewOptions::new();
     options.set_block(web_sys::ScrollLogicalPosition::Nearest);
     element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+/// Looks up the fields of a JSON object. The browser parses it, so the page needs no parser of its own.
+pub fn json_fields(text: &str) -> Option<impl Fn(&str) -> JsValue + use<>> {
+    let object = js_sys::JSON::parse(text).ok()?;
+    Some(move |key: &str| Reflect::get(&object, &key.into()).unwrap_or_default())
 }

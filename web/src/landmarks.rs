@@ -23,7 +23,11 @@ pub fn use_title_and_focus() {
         dom::document().set_title(&title);
         dom::after_render(|| {
             let is_lost = dom::find("body :focus").is_none();
-            dom::find(SHOWN_CENTRE).filter(|_| is_lost).map(|centre| centre.focus());
+            // After a drop or a reload no click has been seen, so a browser would ring the pane.
+            let options = web_sys::FocusOptions::new();
+            options.set_focus_visible(false);
+            let centre = dom::find(SHOWN_CENTRE).filter(|_| is_lost);
+            centre.map(|centre| centre.focus_with_options(&options));
         });
     });
 }

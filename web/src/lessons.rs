@@ -41,7 +41,7 @@ async fn open(lesson: &'static Lesson) {
     let url = carried.and_then(|meta| meta.get_attribute("content"));
     store::update(|state| state.is_fetching = true);
     match fetch(&url.unwrap_or_else(|| format!("lessons/{name}"))).await {
-        Ok(content) => opening::open(Work::new(Source::new(name, Some(content)))),
+        Ok(content) => opening::open(Work::new(Source::example(name, content))),
         Err(_) => {
             actions::show_modal(None);
             Message::error("The lesson could not be loaded. Check the connection.").show();

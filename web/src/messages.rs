@@ -10,6 +10,7 @@ use crate::store::{self, use_store};
 use crate::widgets::{Icon, Tone, icon_button, note as note_view};
 
 const READING_TIME_MS: u32 = 7000;
+const MOST_SHOWN: usize = 5;
 
 #[derive(Clone, PartialEq)]
 pub struct Message {
@@ -44,7 +45,17 @@ impl Message {
         if self.tone == Tone::Information && self.offer.is_none() {
             Timeout::new(READING_TIME_MS, move || dismiss(&text)).forget();
         }
-        store::update(|state| state.messages.push(self));
+        store::update(|state| {
+            // A step on many columns has a remark on each, and they would cover the page.
+            let is_remark = |other: &Self| {
+                other.tone == Tone::Information && !other.lasts && other.offer.is_none()
+            };
+            let oldest = state.messages.iter().position(is_remark);
+            if let Some(oldest) = oldest.filter(|_| state.messages.len() >= MOST_SHOWN) {
+                state.messages.remove(oldest);
+            }
+            state.messages.push(self);
+        });
     }
 }
 

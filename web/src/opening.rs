@@ -51,7 +51,7 @@ pub fn example(example: &Example) {
         Ok(statements) => Project::of(statements.into_iter().map(|statement| statement.command)),
         Err(error) => return messages::refusal(&error.into()),
     };
-    let work = Work::new(Source::new(format!("{}.csv", example.id), Some(content)));
+    let work = Work::new(Source::example(format!("{}.csv", example.id), content));
     open(Work { project: Rc::new(project), ..work });
 }
 
@@ -127,8 +127,13 @@ fn read(work: Work, is_reread: bool) {
                     if !is_reread {
                         state.tab = Tab::Results;
                         state.toggled.clear();
+                        state.shows_reading = None;
                     }
                 });
+                store::work()
+                    .and_then(|work| work.current)
+                    .into_iter()
+                    .for_each(actions::ask_ahead);
             }
             Err(Failure::Cancelled) => {}
             Err(failure) => {

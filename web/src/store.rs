@@ -23,6 +23,8 @@ pub struct State {
     pub selected_case: Option<usize>,
     /// The sections that the user has folded or unfolded: each key, and whether it starts open.
     pub toggled: BTreeSet<(String, bool)>,
+    /// Whether the Data tab shows how the file was read, once the user has chosen.
+    pub shows_reading: Option<bool>,
     /// A selector for what to scroll to once it has been drawn.
     pub reveal: Option<String>,
     pub modal: Option<Modal>,

@@ -1,7 +1,7 @@
 //! What the user has open. It is cheap to copy, so undo is a stack of these, and it is all that a
 //! new worker needs to carry on.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 use residua_data::ImportOptions;
@@ -22,6 +22,8 @@ pub struct Source {
     pub snapshot: OnceCell<Blob>,
     /// Where autosave keeps the project.
     pub record: Rc<RefCell<Record>>,
+    /// Set for an example or a lesson, until autosave has seen it as it came.
+    pub is_new_example: Cell<bool>,
 }
 
 impl Source {
@@ -33,7 +35,12 @@ impl Source {
             attachments: Vec::new(),
             snapshot: OnceCell::new(),
             record: Rc::default(),
+            is_new_example: Cell::new(false),
         }
+    }
+
+    pub fn example(name: String, content: Blob) -> Self {
+        Self { is_new_example: Cell::new(true), ..Self::new(name, Some(content)) }
     }
 
     /// As it is sent to the worker.

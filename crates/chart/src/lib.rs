@@ -9,7 +9,7 @@
 //! let (speed, dist) = ([4.0, 7.0, 12.0], [2.0, 22.0, 28.0]);
 //! let chart = Chart::new("dist against speed", "speed", "dist")
 //!     .describe("Stopping distance rises with speed.")
-//!     .with(Scatter::new(&speed, &dist).flagged(|i| i == 1))
+//!     .with(Scatter::new(&speed, &dist).flagged(&[0.1, 3.2, -1.0], 3.0))
 //!     .with(Layer::curve(4.0, 12.0, |x| 3.0 * x - 6.0).label("Fit"));
 //! assert_eq!(chart.layers.len(), 2);
 //! ```

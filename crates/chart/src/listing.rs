@@ -125,8 +125,9 @@ mod tests {
 
     #[test]
     fn lists_cases_by_number_and_bars_by_name() {
-        let chart = Chart::new("", "speed", "dist")
-            .with(Scatter::new(&[4.0, 7.0], &[2.0, 22.0]).rows(|i| 10 * i).flagged(|i| i == 1));
+        let chart = Chart::new("", "speed", "dist").with(
+            Scatter::new(&[4.0, 7.0], &[2.0, 22.0]).rows(|i| 10 * i).flagged(&[0.0, 4.0], 3.0),
+        );
         let cases = &chart.listings()[0];
         assert_eq!(cases.headings, ["Case", "speed", "dist", "Note"]);
         assert_eq!(cases.rows, [["1", "4", "2", ""], ["11", "7", "22", "flagged"]]);

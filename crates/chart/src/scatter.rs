@@ -1,6 +1,7 @@
 //! Clouds of cases, binned when they are too many to draw one by one.
 
 use serde::{Deserialize, Serialize};
+use wide::f64x2;
 
 use crate::thin::{Cells, whole};
 use crate::{Ink, Layer, Mark};
@@ -40,7 +41,8 @@ pub struct Scatter<'a> {
     x: &'a [f64],
     y: &'a [f64],
     row: Box<dyn Fn(usize) -> Option<u32> + 'a>,
-    flagged: Option<Box<dyn Fn(usize) -> bool + 'a>>,
+    /// Each point's score, if there are any, and the size past which it is flagged.
+    flagging: (&'a [f64], f64),
     selected: Option<u32>,
     shrink: usize,
 }
@@ -53,7 +55,7 @@ impl<'a> Scatter<'a> {
             x: &x[..length],
             y: &y[..length],
             row: Box::new(|i| Some(i as u32)),
-            flagged: None,
+            flagging: (&[], 0.0),
             selected: None,
             shrink: 1,
         }
@@ -70,9 +72,9 @@ impl<'a> Scatter<'a> {
         self
     }
 
-    pub fn flagged(mut self, flagged: impl Fn(usize) -> bool + 'a) -> Self {
-        self.flagged = Some(Box::new(flagged));
-        self
+    /// Flags the points whose scores are further than `limit` from zero.
+    pub fn flagged(self, scores: &'a [f64], limit: f64) -> Self {
+        Self { flagging: (scores, limit), ..self }
     }
 
     /// A row that must survive binning.
@@ -118,7 +120,8 @@ impl<'a> Scatter<'a> {
     }
 
     fn is_flagged(&self, i: usize) -> bool {
-        self.flagged.as_ref().is_some_and(|flagged| flagged(i))
+        let (scores, limit) = self.flagging;
+        scores.get(i).is_some_and(|score| score.abs() > limit)
     }
 
     fn point(&self, i: usize) -> Point {
@@ -137,17 +140,20 @@ impl<'a> Scatter<'a> {
             let shown = (0..x.len()).filter(|&at| x[at].is_finite() && y[at].is_finite());
             return Points { points: shown.map(|at| self.point(index(at))).collect(), cells: None };
         }
-        let across = Cells::over(ends(x, y), GRID.0 / self.shrink);
-        let up = Cells::over(ends(y, x), GRID.1 / self.shrink);
+        let [x_ends, y_ends] = ends(x, y);
+        let across = Cells::over(x_ends, GRID.0 / self.shrink);
+        let up = Cells::over(y_ends, GRID.1 / self.shrink);
         let mut plain = Tally::new(across.count * up.count);
         let mut flagged = Tally::new(across.count * up.count);
         let mut apart = Vec::new();
-        let mut cells = [0.0; RUN];
+        let mut cells = [[0.0; 2]; RUN / 2];
         for (start, (x, y)) in (0..).step_by(RUN).zip(x.chunks(RUN).zip(y.chunks(RUN))) {
-            // On its own, this loop is vectorised. The last term is NaN unless both are finite.
-            for ((cell, &x), &y) in cells.iter_mut().zip(x).zip(y) {
-                *cell = up.place(y) * across.count as f64 + across.place(x) + (0.0 * x + 0.0 * y);
-            }
+            let mut cell = cells.iter_mut();
+            in_twos(x, y, |x, y| {
+                let place = up.places(y) * across.count as f64 + across.places(x);
+                *cell.next().expect("a run fits") = (place + nan_unless_finite(x, y)).to_array();
+            });
+            let cells = cells.as_flattened();
             for (at, cell) in (start..).zip(&cells[..x.len()]).filter(|(_, cell)| !cell.is_nan()) {
                 let (i, cell) = (index(at), whole(*cell));
                 if self.selected.is_some() && (self.row)(i) == self.selected {
@@ -171,22 +177,32 @@ impl<'a> Scatter<'a> {
     }
 }
 
-/// The least and greatest of `values`, among the pairs in which both are finite.
-fn ends(values: &[f64], partners: &[f64]) -> [f64; 4] {
-    let (mut low, mut high) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
-    let mut widen = |lane: usize, value: f64, partner: f64| {
-        // NaN unless both are finite, and NaN fails both comparisons.
-        let value = value + (0.0 * value + 0.0 * partner);
-        low[lane] = if value < low[lane] { value } else { low[lane] };
-        high[lane] = if value > high[lane] { value } else { high[lane] };
-    };
-    let ((pairs, rest), (partner_pairs, partner_rest)) =
-        (values.as_chunks::<2>(), partners.as_chunks::<2>());
-    for (pair, partners) in pairs.iter().zip(partner_pairs) {
-        (0..2).for_each(|lane| widen(lane, pair[lane], partners[lane]));
-    }
-    rest.iter().zip(partner_rest).for_each(|(&value, &partner)| widen(0, value, partner));
-    [low[0], low[1], high[0], high[1]]
+/// Visits the points two at a time; an odd last one is given twice.
+#[inline]
+fn in_twos(x: &[f64], y: &[f64], mut visit: impl FnMut(f64x2, f64x2)) {
+    let ((x, last_x), (y, last_y)) = (x.as_chunks::<2>(), y.as_chunks::<2>());
+    x.iter().zip(y).for_each(|(&x, &y)| visit(x.into(), y.into()));
+    last_x.iter().zip(last_y).for_each(|(&x, &y)| visit(x.into(), y.into()));
+}
+
+/// Zero where both are finite.
+#[inline]
+fn nan_unless_finite(x: f64x2, y: f64x2) -> f64x2 {
+    x * 0.0 + y * 0.0
+}
+
+/// Values that include the least and the greatest x, and likewise y, of the finite points.
+fn ends(x: &[f64], y: &[f64]) -> [Vec<f64>; 2] {
+    let mut ends = [[f64::INFINITY, f64::NEG_INFINITY].map(f64x2::splat); 2];
+    in_twos(x, y, |x, y| {
+        for ([low, high], value) in ends.iter_mut().zip([x, y]) {
+            // NaN fails both comparisons.
+            let value = value + nan_unless_finite(x, y);
+            *low = value.simd_lt(*low).select(value, *low);
+            *high = high.simd_lt(value).select(value, *high);
+        }
+    });
+    ends.map(|ends| ends.map(f64x2::to_array).concat())
 }
 
 /// The first index and the number of points in each cell.
@@ -194,14 +210,12 @@ struct Tally(Vec<(u32, u32)>);
 
 impl Tally {
     fn new(cells: usize) -> Self {
-        Self(vec![(0, 0); cells])
+        Self(vec![(u32::MAX, 0); cells])
     }
 
     fn add(&mut self, cell: usize, index: usize) {
         let (first, count) = &mut self.0[cell];
-        if *count == 0 {
-            *first = index as u32;
-        }
+        *first = (*first).min(index as u32);
         *count += 1;
     }
 }

@@ -1,5 +1,7 @@
 //! Cutting large data down to what a screen can show, in linear time.
 
+use wide::f64x2;
+
 use crate::Span;
 
 /// Lines and sets of segments up to this size are kept whole.
@@ -36,16 +38,16 @@ impl Cells {
     }
 
     pub fn index(&self, value: f64) -> usize {
-        whole(self.place(value))
+        whole(self.places(value.into()).to_array()[0])
     }
 
-    /// [`Self::index`], before it is made an integer.
+    /// The indices of two values, before they are made integers.
     #[inline]
-    pub fn place(&self, value: f64) -> f64 {
-        let (place, last) =
-            ((value / 2.0 - self.low / 2.0) / self.half_width, self.count as f64 - 1.0);
-        let place = if place > 0.0 { place } else { 0.0 };
-        (if place < last { place } else { last }).floor()
+    pub fn places(&self, values: f64x2) -> f64x2 {
+        let (first, last) = (f64x2::ZERO, f64x2::splat(self.count as f64 - 1.0));
+        let place = (values * 0.5 - self.low / 2.0) / self.half_width;
+        let place = first.simd_lt(place).select(place, first);
+        place.simd_lt(last).select(place, last).floor()
     }
 
     /// The first cell's lower edge, and the width of each.

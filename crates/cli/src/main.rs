@@ -60,13 +60,16 @@ fn run(arguments: &Run) -> Result<()> {
     }
 
     let mut entries: Vec<Entry> = Vec::new();
+    let mut data_steps: Vec<String> = Vec::new();
     let extent = Extent::Written { charts: output::needs_charts(arguments) };
     let mut report = |step: &Step, result: &Output| {
         if step.role() == Role::Data {
             result.report.notes.iter().for_each(|note| eprintln!("note: {}", note.text));
+            data_steps.push(step.command.to_string());
         } else {
             let report = result.render(extent, &View::from(&step.view));
-            entries.push(Entry { report, notes: step.view.notes.clone() });
+            let (notes, data_steps) = (step.view.notes.clone(), std::mem::take(&mut data_steps));
+            entries.push(Entry { report, notes, data_steps });
         }
     };
     for step in &project.steps {

@@ -7,6 +7,8 @@ use alloc::vec::Vec;
 
 /// Points are pooled into at most this many groups of about equal count before smoothing.
 const GROUPS: usize = 256;
+/// Points are given their groups this many at a time.
+const RUN: usize = 256;
 /// The span that R's `lowess` uses.
 pub const DEFAULT_SPAN: f64 = 2.0 / 3.0;
 
@@ -37,10 +39,18 @@ fn pool(x: &[f64], y: &[f64], x_scale: f64, y_scale: f64) -> Vec<Group> {
     edges.dedup();
     let locate = locator(&edges);
     let mut groups = vec![Group::default(); edges.len() + 1];
-    for (x, y) in x.iter().zip(y).filter(|(x, y)| x.is_finite() && y.is_finite()) {
-        let group = &mut groups[locate(*x)];
-        *group =
-            Group { x: group.x + x * x_scale, y: group.y + y * y_scale, count: group.count + 1.0 };
+    let mut places = [0; RUN];
+    for (x, y) in x.chunks(RUN).zip(y.chunks(RUN)) {
+        // Apart from the sums, so that no search waits for the one before it to be stored.
+        places.iter_mut().zip(x).for_each(|(place, &x)| *place = locate(x));
+        for ((x, y), &place) in x.iter().zip(y).zip(&places) {
+            if x.is_finite() && y.is_finite() {
+                let group = &mut groups[place];
+                group.x += x * x_scale;
+                group.y += y * y_scale;
+                group.count += 1.0;
+            }
+        }
     }
     groups.retain(|group| group.count > 0.0);
     groups
@@ -57,10 +67,13 @@ fn locator(edges: &[f64]) -> impl Fn(f64) -> usize {
     let density = f64::from(cells) / (high - low);
     let cell = move |value: f64| (((value - low) * density) as i32).clamp(0, cells - 1);
     let starts: Vec<usize> =
-        (0..=cells).map(|at| edges.partition_point(|&edge| cell(edge) < at)).collect();
+        (0..cells).map(|at| edges.partition_point(|&edge| cell(edge) < at)).collect();
+    let bounds = [edges, &[f64::INFINITY]].concat();
     move |value| {
-        let (start, end) = (starts[cell(value) as usize], starts[cell(value) as usize + 1]);
-        start + edges[start..end].partition_point(|&edge| edge <= value)
+        // Most cells hold one edge or none, which takes no branch.
+        let start = starts[cell(value) as usize];
+        let next = start + usize::from(bounds[start] <= value);
+        if value < bounds[next] { next } else { edges.partition_point(|&edge| edge <= value) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Loops over slices, written with independent lanes so that they compile to SIMD.
 
 use crate::double::Double;
+use wide::f64x2;
 
 const LANES: usize = 8;
 
@@ -60,20 +61,22 @@ pub fn accurate_sum_pairs(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) 
 
 /// The least and the greatest value, ignoring NaN; (∞, −∞) if there is none.
 pub fn range(values: &[f64]) -> (f64, f64) {
-    let (groups, rest) = values.as_chunks::<LANES>();
-    let (mut least, mut greatest) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
+    let (pairs, odd) = values.as_chunks::<2>();
+    let (groups, rest) = pairs.as_chunks::<4>();
+    // Explicit SIMD, as the compiler leaves these comparisons scalar in WebAssembly.
+    let mut ends = [(f64x2::splat(f64::INFINITY), f64x2::splat(f64::NEG_INFINITY)); 4];
+    let widen = |(least, greatest): (f64x2, f64x2), (low, high): (f64x2, f64x2)| {
+        (low.simd_lt(least).select(low, least), greatest.simd_lt(high).select(high, greatest))
+    };
     for group in groups {
-        for lane in 0..LANES {
-            // Plain comparisons become one instruction; `f64::min` does not.
-            least[lane] = if group[lane] < least[lane] { group[lane] } else { least[lane] };
-            greatest[lane] =
-                if group[lane] > greatest[lane] { group[lane] } else { greatest[lane] };
+        for (ends, &pair) in ends.iter_mut().zip(group) {
+            *ends = widen(*ends, (pair.into(), pair.into()));
         }
     }
-    (
-        least.iter().chain(rest).copied().fold(f64::INFINITY, f64::min),
-        greatest.iter().chain(rest).copied().fold(f64::NEG_INFINITY, f64::max),
-    )
+    let others = rest.iter().map(|&pair| f64x2::from(pair)).chain(odd.iter().map(|&v| v.into()));
+    let (least, greatest) = others.map(|pair| (pair, pair)).chain(ends).fold(ends[0], widen);
+    let ([a, b], [c, d]) = (least.to_array(), greatest.to_array());
+    (a.min(b), c.max(d))
 }
 
 /// A power of two that brings `magnitude` near 1, so that squares neither overflow nor vanish.
@@ -100,26 +103,31 @@ pub fn norm(values: &[f64]) -> f64 {
 /// Both are correctly rounded, so the results are the same.
 #[inline]
 pub fn sqrt(value: f64) -> f64 {
-    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-    {
-        use core::arch::wasm32::{f64x2_extract_lane, f64x2_splat, f64x2_sqrt};
-        f64x2_extract_lane::<0>(f64x2_sqrt(f64x2_splat(value)))
-    }
-    #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
-    libm::sqrt(value)
+    f64x2::splat(value).sqrt().to_array()[0]
 }
 
-/// Replaces each value with its [`sqrt`], two at a time in WebAssembly.
+/// Replaces each value with its [`sqrt`], two at a time.
 pub fn sqrt_in_place(values: &mut [f64]) {
-    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-    let values = {
-        use core::arch::wasm32::{f64x2, f64x2_extract_lane, f64x2_sqrt};
-        let (pairs, rest) = values.as_chunks_mut::<2>();
-        for pair in pairs {
-            let roots = f64x2_sqrt(f64x2(pair[0], pair[1]));
-            *pair = [f64x2_extract_lane::<0>(roots), f64x2_extract_lane::<1>(roots)];
+    let (pairs, odd) = values.as_chunks_mut::<2>();
+    pairs.iter_mut().for_each(|pair| *pair = f64x2::from(*pair).sqrt().to_array());
+    odd.iter_mut().for_each(|value| *value = sqrt(*value));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::range;
+    use crate::random::Random;
+    use alloc::vec::Vec;
+
+    #[test]
+    fn the_range_passes_over_nan_at_any_length() {
+        let mut random = Random::new(3);
+        for length in (0..40).cycle().take(400) {
+            let draw = |_| if random.below(3) == 0 { f64::NAN } else { random.normal() };
+            let values: Vec<f64> = (0..length).map(draw).collect();
+            let least = values.iter().copied().fold(f64::INFINITY, f64::min);
+            let greatest = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+            assert_eq!(range(&values), (least, greatest));
         }
-        rest
-    };
-    values.iter_mut().for_each(|value| *value = sqrt(*value));
+    }
 }

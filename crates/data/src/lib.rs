@@ -7,6 +7,7 @@ pub mod export;
 mod import;
 mod interner;
 pub mod limits;
+mod name;
 pub mod number;
 mod table;
 
@@ -17,6 +18,7 @@ pub use edit::{Edit, EditError};
 pub use import::decode_text;
 pub use import::{
     Fix, IMPORT_OPTIONS, Import, ImportError, ImportOption, ImportOptions, Note, Reading, Setting,
-    check_file_size, import, pasted_cells,
+    check_file_size, import, missing_code_notes, pasted_cells,
 };
+pub use name::quote_name;
 pub use table::Table;

@@ -52,12 +52,6 @@ impl Dataset {
         !self.is_filtered_out(row) && !self.table.is_excluded(row)
     }
 
-    pub fn all_active(&self) -> bool {
-        self.filter.is_none()
-            && self.standing.selection.is_none()
-            && self.table.excluded_cases().is_empty()
-    }
-
     pub fn position(&self, name: &str) -> Result<usize> {
         self.table.position(name).ok_or_else(|| {
             let mut error = Error::unknown("column", name, self.table.names());
@@ -134,7 +128,7 @@ pub fn require_numeric(column: &Column) -> Result<&Column> {
             format!("{name} holds text, such as “{}”, but numbers are needed here.", level.label)
         }
         _ => format!(
-            "{name} is categorical, but numbers are needed here. NUMERIC {} makes it so.",
+            "{name} is categorical, but numbers are needed here. Change the data with Make numeric (NUMERIC {}).",
             quote_name(name)
         ),
     };

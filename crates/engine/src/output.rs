@@ -194,15 +194,6 @@ impl Output {
         self.blocks(key, view, true)
     }
 
-    /// One figure, without computing the rest of its section.
-    pub fn render_figure(&self, figure: &str, view: &View) -> Option<Block> {
-        let mut parts = self.parts.values().flat_map(|parts| &parts.0);
-        parts
-            .find(|part| matches!(part, Part::Figure { key, .. } if key == figure))?
-            .blocks(view)
-            .pop()
-    }
-
     /// A table of a section, with its source of rows if it is a long one.
     pub fn table(&self, section: &str, key: &str) -> Option<Table> {
         self.blocks(section, &View::default(), false).into_iter().find_map(|block| match block {

@@ -2,7 +2,9 @@
 
 use residua_report::Expr;
 
-use crate::language::{Block, Command, Kind, NameRange, Role, Value};
+use crate::commands::summaries::print;
+use crate::language::{Block, Command, Kind, NameRange, Role, Tokens, Value};
+use crate::linear::plots;
 use crate::{Project, Result};
 
 impl Project {
@@ -34,6 +36,13 @@ fn rename_in(command: &mut Command, old: &str, new: &str) -> Result<()> {
                 if field.leads.contains(&"INTO") && matches!(field.kind, Kind::Literals) =>
             {
                 Value::Literals(names.iter().map(|written| name(written)).collect())
+            }
+            Some(Value::Custom(pairs)) if field.key == plots::PLOTS.key => {
+                Value::Custom(plots::respell_pairs(&mut Tokens::new(pairs)?, &name)?)
+            }
+            Some(Value::Custom(text)) if command.spec().keyword == print::SPEC.keyword => {
+                let formulas = print::formulas(&mut Tokens::new(text)?)?;
+                Value::Custom(print::spell(&formulas.iter().map(expr).collect::<Result<Vec<_>>>()?))
             }
             _ => continue,
         };

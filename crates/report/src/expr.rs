@@ -4,23 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{exact, significant};
+use crate::{exact, quote_name, significant};
 
-/// Words of the command language, which need backticks to be read as column names.
-const RESERVED: [&str; 12] = [
-    "and",
-    "or",
-    "not",
-    "with",
-    "then",
-    "given",
-    "start",
-    "instruments",
-    "by",
-    "into",
-    "off",
-    "options",
-];
 const EQUATION_DIGITS: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -307,17 +292,6 @@ fn superscript(exponent: &Expr) -> Option<String> {
     };
     let raise = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
     exact(*power).chars().map(raise).collect()
-}
-
-/// A column's name as a command must spell it: in backticks unless it is one plain word.
-pub fn quote_name(name: &str) -> String {
-    let is_word = name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && name.chars().all(|letter| letter.is_alphanumeric() || "_.".contains(letter));
-    if is_word && !RESERVED.iter().any(|word| word.eq_ignore_ascii_case(name)) {
-        name.into()
-    } else {
-        format!("`{}`", name.replace('`', "``"))
-    }
 }
 
 /// A text value as a command must spell it.

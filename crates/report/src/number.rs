@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::exact;
+
 const SIGNIFICANT_DIGITS: usize = 5;
 /// Magnitudes outside this range are written with an exponent.
 const PLAIN: std::ops::Range<f64> = 1e-5..1e12;
@@ -57,17 +59,6 @@ impl Format {
         } else {
             Self::Significant
         }
-    }
-}
-
-/// The shortest text that reads back as `value`, in the command language's spelling.
-pub fn exact(value: f64) -> String {
-    if value == 0.0 {
-        "0".into()
-    } else if (1e-7..1e16).contains(&value.abs()) {
-        format!("{value}")
-    } else {
-        format!("{value:e}")
     }
 }
 

@@ -30,6 +30,8 @@ pub struct State {
     pub window: Rc<Window>,
     pub selection: Selection,
     pub draft: Option<Draft>,
+    /// The draft as it was last refused.
+    pub refused: Option<Draft>,
     pub is_dragging: bool,
     /// The column where a run of Tab presses began, to which Enter returns.
     pub tab_start: Option<usize>,
@@ -132,9 +134,20 @@ impl Control {
                 if state.draft.is_none() {
                     (state.selection, state.draft) =
                         (Selection::of(draft.cell), Some(Draft { overtypes: false, ..draft }));
+                    state.refused = state.draft.clone();
                 }
             });
         });
+    }
+
+    /// Commits, but gives up text that has been refused already, as a mouse has no Escape.
+    pub fn leave(&self) {
+        let refused = self.state.borrow_mut().refused.take();
+        if refused.is_some() && refused == self.state.borrow().draft {
+            self.change(|state| state.draft = None);
+        } else {
+            self.commit();
+        }
     }
 
     pub fn key(&self, event: &KeyboardEvent) {
@@ -259,7 +272,7 @@ impl Control {
             return;
         }
         let (row, column) = place_of(event);
-        self.commit();
+        self.leave();
         // A finger has no double click and no keys, so a second tap opens the cell.
         let is_again = row.zip(column).is_some_and(|(row, column)| {
             self.state.borrow().selection == Selection::of(Position { row, column })

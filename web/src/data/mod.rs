@@ -20,6 +20,7 @@ use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::client::{self, use_answer};
+use crate::store::use_store;
 use crate::widgets::{Icon, Menu, Scroller, menu_item};
 use crate::{actions, dom, store};
 pub use chosen_case::ChosenCase;
@@ -108,7 +109,7 @@ struct ToolbarProps {
 fn Toolbar(props: &ToolbarProps) -> Html {
     let (summary, work) = (use_answer(Some(Describe(None))).value(), store::use_work());
     let read = summary.filter(|summary| !summary.reading.format.is_empty()).zip(work);
-    let toggled = use_state(|| None);
+    let toggled = use_store(|state| state.shows_reading);
     let is_open = toggled
         .unwrap_or(read.as_ref().is_some_and(|(summary, _)| !summary.import_notes.is_empty()));
     let face = |label: &str| html! { <>{label}{Icon::DOWN.view()}</> };
@@ -122,7 +123,7 @@ fn Toolbar(props: &ToolbarProps) -> Html {
                 <span class="spacer" />
                 if let Some((summary, _)) = &read {
                     <button type="button" class="tool" title="How the file was read" aria-expanded={is_open.to_string()}
-                        onclick={move |_| toggled.set(Some(!is_open))}>
+                        onclick={move |_| store::update(|state| state.shows_reading = Some(!is_open))}>
                         {Icon::INFO.view()}<span class="unseen">{"How the file was read: "}</span><span class="clipped">{reading::synopsis(summary)}</span>{Icon::DOWN.view()}
                     </button>
                 }

@@ -115,7 +115,7 @@ fn editor(control: &Control, head: &Head) -> Html {
         );
         crate::dom::after_render(move || {
             if left.is_some() && control.state.borrow().draft == left {
-                control.commit();
+                control.leave();
             }
         });
     };

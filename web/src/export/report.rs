@@ -2,18 +2,20 @@
 
 use gloo_events::EventListener;
 use gloo_timers::future::TimeoutFuture;
+use residua_engine::words::list;
 use residua_report::output::OutputFormat;
-use residua_worker::exports::{Contents, Pictures, WriteReport};
+use residua_worker::exports::{Contents, Failing, Pictures, WriteReport};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlIFrameElement;
 use yew::prelude::*;
 
 use super::{ask, ask_for_file, chart, file_name};
+use crate::client::use_answer;
 use crate::dom;
 use crate::messages::Message;
 use crate::store;
-use crate::widgets::Select;
+use crate::widgets::{Select, Tone, note};
 
 #[derive(Clone, PartialEq)]
 struct Choices {
@@ -24,12 +26,16 @@ struct Choices {
 }
 
 impl Choices {
-    fn request(&self, format: OutputFormat) -> WriteReport {
+    fn contents(&self) -> Contents {
         let (current, toggled) = store::read(|state| {
             (state.work.as_ref().and_then(|work| work.current), state.toggled.clone())
         });
         let only = current.filter(|_| !self.every_analysis);
-        let contents = Contents { only, toggled, with_folded: self.with_folded };
+        Contents { only, toggled, with_folded: self.with_folded }
+    }
+
+    fn request(&self, format: OutputFormat) -> WriteReport {
+        let contents = self.contents();
         WriteReport { contents, format, title: self.title.clone(), apa: self.apa, pngs: Vec::new() }
     }
 
@@ -96,6 +102,14 @@ pub fn ReportForm() -> Html {
         with_folded: true,
         apa: false,
     });
+    let failing = use_answer(Some(Failing(choices.contents()))).value();
+    let warning = failing.filter(|commands| !commands.is_empty()).map(|commands| {
+        let text = format!(
+            "The report will hold an error in place of {}. Mend or remove that first.",
+            list(&commands, "and")
+        );
+        note(Tone::Warning, &text, Html::default(), Html::default())
+    });
     let changing = |change: fn(&mut Choices, String)| {
         let choices = choices.clone();
         Callback::from(move |value: String| {
@@ -148,6 +162,7 @@ pub fn ReportForm() -> Html {
                 {tile("LaTeX", "Compiles as it is", Some(OutputFormat::Latex))}
                 {tile("CSV", "Tables, unrounded", Some(OutputFormat::Csv))}
             </div>
+            {warning}
         </>
     }
 }

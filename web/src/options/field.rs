@@ -2,14 +2,14 @@
 
 use residua_engine::Command;
 use residua_engine::language::{Accepts, Choice, Field, Kind, Role, Value};
-use residua_report::{Expr, quote_name, quote_text};
-use wasm_bindgen::JsCast;
+use residua_report::Expr;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{Form, chips, takes_one, terms};
-use crate::widgets::{Icon, Menu, Select, TextBox, menu_item, use_id};
-use crate::{dom, opening, sidebar, store};
+use super::typed::{Typed, insert_menu};
+use super::{Form, chips, takes_one, terms, values};
+use crate::widgets::{Select, use_id};
+use crate::{opening, sidebar, store};
 
 /// The choice that stands for a number in a list of columns; no column's name holds a line break.
 const A_NUMBER: &str = "\n";
@@ -28,6 +28,7 @@ pub fn FieldView(Props { form, name }: &Props) -> Html {
     let key =
         is_option.then(|| html! { <span class="field-key" aria-hidden="true">{field.key}</span> });
     let title = Some(field.help).filter(|help| !help.is_empty());
+    let explains = form.explains || matches!(field.kind, Kind::Expression | Kind::Assignments);
     let typed = || html! { <Typed form={form.clone()} name={field.key} id={&id} /> };
     let (control, is_group) = match field.kind {
         Kind::Flag => {
@@ -54,9 +55,15 @@ pub fn FieldView(Props { form, name }: &Props) -> Html {
         }
         Kind::Analyses => (analyses(form, field), true),
         Kind::File => (file(form, field, &id), false),
+        // A follow-up's formula is in the model's parameters, not in columns.
+        Kind::Expression if form.command.spec().role == Role::FollowUp => (typed(), false),
         Kind::Expression => {
             (html! { <div class="beside">{typed()}{insert_menu(form, &id)}</div> }, false)
         }
+        _ if values::are_listed(&form.command, field) => (
+            html! { <><values::ValueList form={form.clone()} name={field.key} />{typed()}</> },
+            false,
+        ),
         Kind::Number(_)
         | Kind::NewName
         | Kind::Assignments
@@ -71,7 +78,7 @@ pub fn FieldView(Props { form, name }: &Props) -> Html {
                 {key}
             </div>
             {control}
-            if form.explains && title.is_some() { <small>{field.help}</small> }
+            if explains && title.is_some() { <small>{field.help}</small> }
         </div>
     }
 }
@@ -205,7 +212,11 @@ fn response(form: &Form, field: &'static Field, id: &AttrValue, accepts: Accepts
     let value = |shape: usize, name: String| {
         Some(Value::Expr((terms::SHAPES[shape].apply)(Expr::Name(name))))
     };
-    let on_column = form.setter(field, move |name| value(shape, name));
+    let command = form.command.clone();
+    let on_column = form.on_change.reform(move |name: String| {
+        let response = (terms::SHAPES[shape].apply)(Expr::Name(name));
+        super::with_value(&command, field, Value::Expr(response))
+    });
     let column = name.clone();
     let on_shape =
         form.setter(field, move |shape: String| value(shape.parse().ok()?, column.clone()));
@@ -235,72 +246,4 @@ fn file(form: &Form, field: &'static Field, id: &AttrValue) -> Html {
         }
     };
     html! { <input id={id.clone()} type="file" {onchange} /> }
-}
-
-/// Types a column's name at the caret of a formula's text box.
-fn insert_menu(form: &Form, id: &AttrValue) -> Html {
-    let item = |name: &str| {
-        let (selector, text) = (format!("#{id}"), quote_name(name));
-        menu_item(name, "", move || {
-            if let Some(input) =
-                dom::find(&selector).map(JsCast::unchecked_into::<HtmlInputElement>)
-            {
-                let [start, end] = [input.selection_start(), input.selection_end()]
-                    .map(|place| place.ok().flatten().unwrap_or(0));
-                let caret = start + text.encode_utf16().count() as u32;
-                input.set_range_text_with_start_and_end(&text, start, end).ok();
-                input.set_selection_range(caret, caret).ok();
-                dom::focus(&selector);
-            }
-        })
-    };
-    html! {
-        <Menu label="Insert a column" class="icon-button" icon={Icon::PLUS}>
-            {for form.columns(Accepts::Any).map(|column| item(&column.name))}
-        </Menu>
-    }
-}
-
-#[derive(Properties, PartialEq)]
-pub struct TypedProps {
-    pub(super) form: Form,
-    pub name: &'static str,
-    pub id: AttrValue,
-}
-
-/// A field that is typed as it would be in a command. Text that does not parse stays, with the reason.
-#[component]
-pub fn Typed(TypedProps { form, name, id }: &TypedProps) -> Html {
-    let refusal = use_state_eq(|| None);
-    let Some(field) = form.command.spec().field(name) else { return Html::default() };
-    let value = match form.command.value(field).as_deref() {
-        Some(Value::Name(name)) => name.clone(),
-        Some(Value::Literals(texts)) if matches!(field.kind, Kind::Literal) => texts.concat(),
-        value => value.map(Value::to_string).unwrap_or_default(),
-    };
-    let on_commit = {
-        let (form, refusal, shown) = (form.clone(), refusal.setter(), value.clone());
-        move |text: String| {
-            let text = match field.kind {
-                _ if text.trim().is_empty() => text,
-                Kind::NewName => quote_name(text.trim()),
-                Kind::Literal => quote_text(text.trim()),
-                _ => text,
-            };
-            let mut command = form.command.clone();
-            let outcome = command.set(field.key, &text).map(|()| form.on_change.emit(command));
-            refusal.set(outcome.err().map(|error| (shown.clone(), error.message)));
-        }
-    };
-    let message = refusal.as_ref().filter(|(about, _)| *about == value).map(|(_, message)| message);
-    let is_code = !matches!(
-        field.kind,
-        Kind::Number(_) | Kind::ColumnOrNumber | Kind::NewName | Kind::Literal
-    );
-    html! {
-        <div class="field">
-            <TextBox id={id.clone()} {value} class={classes!(is_code.then_some("code"))} placeholder={field.default} invalid={message.is_some()} {on_commit} />
-            if let Some(message) = message { <p class="field-error" role="alert">{message}</p> }
-        </div>
-    }
 }

@@ -4,6 +4,8 @@
 mod chips;
 mod field;
 mod terms;
+mod typed;
+mod values;
 
 use std::rc::Rc;
 
@@ -195,6 +197,25 @@ fn takes_one(command: &Command) -> bool {
         && matches!(spec.slots, [y, x, ..] if matches!((y.kind, x.kind), (Kind::Columns(_), Kind::Columns(_))))
 }
 
+/// Sets a field. A predictor that becomes the response changes places with the old response.
+fn with_value(command: &Command, field: &Field, value: Value) -> Command {
+    let term = |expr: &Expr| expr.names().first().map(|name| Term::column(*name));
+    let mut changed = command.clone().with(field, value);
+    let (Some(old), Some(new)) =
+        (command.expr(field).ok().and_then(term), changed.expr(field).ok().and_then(term))
+    else {
+        return changed;
+    };
+    let slots = command.spec().slots.iter();
+    for slot in slots.filter(|slot| matches!(slot.kind, Kind::Terms | Kind::Blocks)) {
+        let mut blocks = command.blocks(slot).to_vec();
+        let terms = blocks.iter_mut().flat_map(|block| block.terms.iter_mut());
+        terms.filter(|term| **term == new).for_each(|term| *term = old.clone());
+        changed.put(slot, Some(Value::Blocks(blocks)));
+    }
+    changed
+}
+
 /// The ways to bring a variable into a command: each one's label, and the command that results.
 pub fn uses_of(command: &Command, variable: &Variable) -> Vec<(&'static str, Command)> {
     let name = &variable.name;
@@ -232,7 +253,7 @@ pub fn uses_of(command: &Command, variable: &Variable) -> Vec<(&'static str, Com
             }
             _ => return None,
         };
-        Some((label, command.clone().with(slot, value))).filter(|(_, changed)| changed != command)
+        Some((label, with_value(command, slot, value))).filter(|(_, changed)| changed != command)
     };
     command
         .spec()

@@ -6,7 +6,7 @@ use residua_engine::language::{Accepts, Block, Kind, Method, Term, Value};
 use residua_report::{Expr, Operator};
 use yew::prelude::*;
 
-use super::field::Typed;
+use super::typed::Typed;
 use super::{Form, chips};
 use crate::widgets::{Icon, Menu, Select, icon_button, link, menu_item, use_id};
 

@@ -43,7 +43,14 @@ fn change(change: impl FnOnce(&mut Stage)) {
 pub fn start() {
     if store::work().is_some_and(|work| work.current.is_some()) {
         change(|stage| (stage.is_on, stage.is_revealed) = (true, false));
-        store::update(|state| state.selected_case = None);
+        store::update(|state| {
+            state.selected_case = None;
+            if state.tab == store::Tab::Explore {
+                state.stage.section = EXPLORE.into();
+            } else if state.stage.section == EXPLORE {
+                state.stage.section.clear();
+            }
+        });
         set_full_screen(true);
     }
 }

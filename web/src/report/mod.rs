@@ -48,6 +48,8 @@ pub fn Results() -> Html {
     let summary = use_answer(Some(Describe(None))).value().unwrap_or_default();
     let selected = use_store(|state| state.selected_case).filter(|_| summary.rows > UNBINNED_ROWS);
     let latest = use_report(current, selected);
+    // Fading the old report repaints all of it, which would hold up a quick new one.
+    let is_slow = use_store(|state| state.progress.is_some());
     let answered = latest.answered.as_ref().filter(|_| current.is_some());
     use_effect_with(answered.map(|(query, _)| query.step), |_| {
         dom::find(".centre-body").inspect(|pane| pane.set_scroll_top(0));
@@ -67,7 +69,7 @@ pub fn Results() -> Html {
     };
     let spoken = latest.value().as_deref().map(spoken).or(latest.failure().map(Failure::to_string));
     html! {
-        <div class={classes!("report", (!latest.is_fresh && current.is_some()).then_some("stale"))}>
+        <div class={classes!("report", (is_slow && !latest.is_fresh && current.is_some()).then_some("stale"))}>
             <ImportNotes />
             <LaterSteps />
             {content}
@@ -265,7 +267,9 @@ fn ImportNotes() -> Html {
             {nothing()}
             {for unseen.iter().take(MOST_SHOWN).map(each)}
             if unseen.len() > MOST_SHOWN {
-                {link(&format!("See all {} notes on this file", summary.import_notes.len()), || actions::show_tab(Tab::Data))}
+                {link(&format!("See all {} notes on this file", summary.import_notes.len()), || {
+                    store::update(|state| (state.tab, state.shows_reading) = (Tab::Data, Some(true)))
+                })}
             }
         </>
     }

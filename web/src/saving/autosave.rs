@@ -17,6 +17,8 @@ use crate::{dom, opening, store};
 
 /// Where the browser remembers which project is open.
 const OPEN_PROJECT: &str = "residua-open-project";
+/// Begins the key of an unchanged example, which is kept only so that a reload brings it back.
+pub const EXAMPLE_KEY: &str = "example ";
 /// Copying a table from a larger file holds up the worker, so it waits for a pause in the work.
 const SMALL_FILE_BYTES: f64 = 2e6;
 const PAUSE: std::time::Duration = std::time::Duration::from_millis(100);
@@ -79,6 +81,7 @@ async fn save_pending() {
 }
 
 async fn save(work: &Work) -> Result<(), &'static str> {
+    let is_example = work.source.is_new_example.take();
     let is_large =
         work.source.content.borrow().as_ref().is_some_and(|file| file.size() > SMALL_FILE_BYTES);
     let table = loop {
@@ -94,7 +97,7 @@ async fn save(work: &Work) -> Result<(), &'static str> {
             Err(_) => return Err("the data could not be copied"),
         }
     };
-    write(work, &table).await.map_err(|error| {
+    write(work, &table, is_example).await.map_err(|error| {
         match error.dyn_ref().map(DomException::name).as_deref() {
             Some("QuotaExceededError") => "this browser's storage is full",
             _ => "this browser does not let the page store it",
@@ -102,7 +105,7 @@ async fn save(work: &Work) -> Result<(), &'static str> {
     })
 }
 
-async fn write(work: &Work, table: &Blob) -> Result<(), JsValue> {
+async fn write(work: &Work, table: &Blob, is_example: bool) -> Result<(), JsValue> {
     let (record, head) = (&work.source.record, head(work));
     let known = record.borrow().entry.clone();
     let has_table = record.borrow().table_of.as_ptr() == Rc::as_ptr(&work.source);
@@ -110,6 +113,9 @@ async fn write(work: &Work, table: &Blob) -> Result<(), JsValue> {
         remember(Some(&entry.key));
         return Ok(());
     }
+    // A changed example becomes a project of its own.
+    let known = known.filter(|entry| !entry.key.starts_with(EXAMPLE_KEY));
+    let new_key = if is_example { format!("{EXAMPLE_KEY}{}", work.source.name) } else { unique() };
     // Reading and writing in one transaction is what keeps two tabs from overwriting each other.
     let transaction = Transaction::begin(IdbTransactionMode::Readwrite).await?;
     let stored = match &known {
@@ -118,7 +124,7 @@ async fn write(work: &Work, table: &Blob) -> Result<(), JsValue> {
     };
     let own_key = stored.as_ref().filter(|_| stored == known).map(|entry| entry.key.clone());
     let entry = Entry {
-        key: own_key.clone().unwrap_or_else(unique),
+        key: own_key.clone().unwrap_or(new_key),
         revision: unique(),
         name: work.source.name.clone(),
         analyses: work.project.analyses().count(),

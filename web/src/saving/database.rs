@@ -2,7 +2,7 @@
 //! the head of its file, and the table, which is large and seldom changes.
 
 use js_sys::{Array, Promise};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, IdbDatabase, IdbObjectStore, IdbRequest, IdbTransaction, IdbTransactionMode};
@@ -17,7 +17,7 @@ const STORES: [&str; 3] = [ENTRIES, HEADS, TABLES];
 type Result<T> = std::result::Result<T, JsValue>;
 
 /// Stored as JSON, which later releases must go on reading.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize)]
 pub struct Entry {
     pub key: String,
     /// New at each save, so that a tab can tell when another has written.
@@ -93,7 +93,14 @@ impl Transaction {
 }
 
 fn entry(stored: JsValue) -> Option<Entry> {
-    serde_json::from_str(&stored.as_string()?).ok()
+    let field = dom::json_fields(&stored.as_string()?)?;
+    Some(Entry {
+        key: field("key").as_string()?,
+        revision: field("revision").as_string()?,
+        name: field("name").as_string()?,
+        analyses: field("analyses").as_f64()? as usize,
+        time: field("time").as_f64()?,
+    })
 }
 
 async fn outcome(request: &IdbRequest) -> Result<JsValue> {

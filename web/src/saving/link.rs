@@ -66,7 +66,10 @@ async fn linked_work(text: &str) -> Result<Work, String> {
         transformed(&dom::blob(&packed?, ""), DecompressionStream::new("deflate").into()).await
     };
     let content = unpack.await.ok_or("It is damaged, or was cut short on its way.")?;
-    let name = saved::read(&content).map_err(|error| error.message)?.name;
+    // The worker checks the rest of it.
+    let text = str::from_utf8(&content).ok().filter(|_| saved::is_project("", &content));
+    let name = text.and_then(|text| dom::json_fields(text)?("name").as_string());
+    let name = name.ok_or("It does not hold a project.")?;
     Ok(Work::new(Source::new(name, Some(dom::blob(&content, "")))))
 }
 

@@ -95,6 +95,7 @@ pub fn Recent(props: &Props) -> Html {
 async fn latest_first() -> Option<Vec<Entry>> {
     let transaction = Transaction::begin(IdbTransactionMode::Readonly).await.ok()?;
     let mut entries = transaction.entries().await.ok()?;
+    entries.retain(|entry| !entry.key.starts_with(autosave::EXAMPLE_KEY));
     entries.sort_by(|a, b| b.time.total_cmp(&a.time));
     Some(entries)
 }

@@ -47,16 +47,17 @@ pub fn ChartCanvas(props: &Props) -> Html {
     let pointed = use_state_eq(|| None::<Hit>);
     {
         let (drawn, canvas) = (drawn.clone(), canvas.clone());
-        use_effect_with(
-            (props.chart.clone(), size, ratio, style),
-            move |(chart, size, ratio, style)| {
+        use_effect_with((props.chart.clone(), size, ratio, style), move |inputs| {
+            let (chart, size, ratio, style) = inputs.clone();
+            // In time for the same frame, but not in the task that built the report around it.
+            let request = gloo_render::request_animation_frame(move |_| {
                 if let Some(canvas) = canvas.cast().filter(|_| size.0 > 0.0 && size.1 > 0.0) {
-                    drawn.replace(
-                        draw_on_canvas(chart, &canvas, *size, *ratio, style).unwrap_or_default(),
-                    );
+                    let picture = draw_on_canvas(&chart, &canvas, size, ratio, &style);
+                    drawn.replace(picture.unwrap_or_default());
                 }
-            },
-        );
+            });
+            move || drop(request)
+        });
         let point = pointed.setter();
         use_effect_with((props.chart.clone(), size), move |_| point.set(None));
         let on_point = props.on_point.clone();

@@ -4,7 +4,7 @@
 use std::any::type_name;
 use std::cell::Cell;
 
-use residua_engine::commands::regress;
+use residua_engine::commands::{predict, regress};
 use residua_engine::saved::{self, Saved};
 use residua_engine::{Context, Error, Output, Runner, catalogue};
 
@@ -22,9 +22,14 @@ pub struct Abilities {
     pub(crate) largest_file_bytes: f64,
 }
 
-/// Part of the page's module: a simple regression of a small text file, and its autosave.
-pub const STARTER: Abilities =
-    Abilities { dispatch: first_queries, runner: regress_only, read_project: |_| Err(Failure::NeedsFullWorker), largest_file_bytes: 5e5 };
+/// Part of the page's module: a simple regression of a small text file, with its prediction box
+/// and its autosave.
+pub const STARTER: Abilities = Abilities {
+    dispatch: first_queries,
+    runner: first_commands,
+    read_project: |_| Err(Failure::NeedsFullWorker),
+    largest_file_bytes: 5e5,
+};
 
 pub const FULL: Abilities = Abilities {
     dispatch: |name, query, session| {
@@ -51,6 +56,7 @@ queries! {
     changes::Begin,
     explore::Offers,
     file::Snapshot,
+    reports::Preview,
     reports::Render,
     summary::Describe,
 }
@@ -69,6 +75,7 @@ queries! {
     explore::Keep,
     explore::SubjectOf,
     exports::ClipTable,
+    exports::Failing,
     exports::Pictures,
     exports::SheetFormula,
     exports::ShowInR,
@@ -78,10 +85,10 @@ queries! {
     file::DecodeText,
     reports::CaseName,
     reports::Explain,
-    reports::Preview,
     reports::Rows,
     reports::Slides,
     revisions::Revision,
+    summary::Values,
     syntax::Recognise,
     syntax::RunSyntax,
     syntax::Syntax,
@@ -98,9 +105,12 @@ fn answer<Q: Query>(query: &[u8], session: &mut Session) -> Reply {
     if IS_OUT_OF_DEPTH.get() { Err(Failure::NeedsFullWorker) } else { Ok(encode(&answer?)) }
 }
 
-fn regress_only(context: &Context<'_>) -> residua_engine::Result<Output> {
-    if context.command.spec().keyword == regress::SPEC.keyword {
+fn first_commands(context: &Context<'_>) -> residua_engine::Result<Output> {
+    let keyword = context.command.spec().keyword;
+    if keyword == regress::SPEC.keyword {
         return regress::run(context);
+    } else if keyword == predict::SPEC.keyword {
+        return predict::run(context);
     }
     IS_OUT_OF_DEPTH.set(true);
     Err(Error::new(Failure::NeedsFullWorker.to_string()))

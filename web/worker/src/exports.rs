@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use residua_chart::Chart;
 use residua_data::export::{EXCEL_EPOCH, column_letters, write_csv, write_xlsx};
 use residua_data::{Column, Kind};
-use residua_engine::{Error, Result, Step, StepId, View, r_script};
+use residua_engine::language::Role;
+use residua_engine::{Error, Project, Result, Step, StepId, View, r_script};
 use residua_report::output::{Clipping, Document, Entry, OutputFormat, clip_table};
 use residua_report::{Expr, Note, Report, Visibility};
 use serde::{Deserialize, Serialize};
@@ -17,7 +18,7 @@ use crate::{Query, Session};
 pub const ANY_FILE: &str = "application/octet-stream";
 
 /// What goes into a report.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Contents {
     /// One analysis with its follow-ups, or with `None` every analysis.
     pub only: Option<StepId>,
@@ -27,16 +28,24 @@ pub struct Contents {
 }
 
 impl Contents {
-    fn entries(&self, session: &mut Session) -> Vec<Entry> {
-        let project = session.project.clone();
+    fn steps<'a>(&self, project: &'a Project) -> Vec<&'a Step> {
         let analyses = project.analyses().filter(|step| self.only.is_none_or(|id| id == step.id));
-        let steps = analyses.flat_map(|step| [step].into_iter().chain(project.follow_ups(step.id)));
-        steps
-            .map(|step| Entry {
+        analyses.flat_map(|step| [step].into_iter().chain(project.follow_ups(step.id))).collect()
+    }
+
+    fn entries(&self, session: &mut Session) -> Vec<Entry> {
+        let (project, mut told) = (session.project.clone(), 0);
+        let entry = |step: &Step| {
+            let position = project.position(step.id).filter(|_| step.is_analysis()).unwrap_or(told);
+            let since = &project.steps[std::mem::replace(&mut told, position)..position];
+            let data_steps = since.iter().filter(|step| step.role() == Role::Data);
+            Entry {
                 report: self.report(step, session),
                 notes: step.view.notes.clone(),
-            })
-            .collect()
+                data_steps: data_steps.map(|step| step.command.to_string()).collect(),
+            }
+        };
+        self.steps(&project).into_iter().map(entry).collect()
     }
 
     /// A step that fails keeps its place, and says why.
@@ -63,6 +72,21 @@ impl Contents {
             }
         }
         report
+    }
+}
+
+/// The commands that would stand in a report with an error in place of their results.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Failing(pub Contents);
+
+impl Query for Failing {
+    type Answer = Vec<String>;
+
+    fn answer(self, session: &mut Session) -> Result<Vec<String>> {
+        let project = session.project.clone();
+        let failing =
+            self.0.steps(&project).into_iter().filter(|step| session.run(step.id).is_err());
+        Ok(failing.map(|step| step.command.to_string()).collect())
     }
 }
 

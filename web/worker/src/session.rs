@@ -1,7 +1,7 @@
 //! The data as the worker holds it.
 
 use std::cell::Cell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use js_sys::{Array, Uint8Array};
 use residua_data::{Column, Import, ImportOptions, Note, Reading, Table, check_file_size, import};
@@ -10,10 +10,13 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Blob, FileReaderSync};
 
 use crate::reports::Order;
+use crate::summary::Variable;
 use crate::{Abilities, Failure, bytes, decode, encode, post};
 
 /// A file is copied in by pieces, so that the browser never holds a second copy of all of it.
 const PIECE_BYTES: usize = 8 << 20;
+/// Each message costs the worker and the page a fraction of a millisecond.
+const PROGRESS_INTERVAL_MS: f64 = 100.0;
 
 pub struct Session {
     pub workspace: Workspace,
@@ -26,6 +29,8 @@ pub struct Session {
     /// A file to send with the answer.
     pub file: Option<Blob>,
     pub(crate) order: Option<Order>,
+    /// The data last described, and their columns.
+    pub(crate) described: (Weak<Dataset>, Vec<Variable>),
 }
 
 /// A source as `[bytes of its names and options, its blob, each attachment's blob]`.
@@ -64,10 +69,11 @@ impl Session {
             let bytes = content(name, blob.unchecked_ref())?;
             workspace.attach(name, import(name, &bytes, &ImportOptions::default())?.table);
         }
-        let last_percent = Cell::new(u8::MAX);
+        let last_told = Cell::new(0.0);
         workspace.on_progress(Rc::new(move |fraction| {
-            let percent = (fraction * 100.0) as u8;
-            if last_percent.replace(percent) != percent {
+            let now = js_sys::Date::now();
+            if (now - last_told.get()).abs() >= PROGRESS_INTERVAL_MS {
+                last_told.set(now);
                 post(fraction);
             }
         }));
@@ -83,12 +89,19 @@ impl Session {
             restored: None,
             file: None,
             order: None,
+            described: Default::default(),
         }
     }
 
     fn restore(saved: saved::Saved, abilities: &Abilities) -> Self {
         let reading = Reading { format: "Residua project".into(), ..Reading::default() };
-        let notes = saved.notes.into_iter().map(|text| Note { text, fix: None }).collect();
+        // The other fixes need the file that the table was read from.
+        let offers = residua_data::missing_code_notes(&saved.table);
+        let restored = |text: String| {
+            let offer = offers.iter().find(|offer| offer.text == text);
+            Note { fix: offer.and_then(|offer| offer.fix.clone()), text }
+        };
+        let notes = saved.notes.into_iter().map(restored).collect();
         let mut session = Self::new(Import { table: saved.table, reading, notes }, abilities);
         saved.files.into_iter().for_each(|(name, table)| session.workspace.attach(&name, table));
         Self { restored: Some((saved.project, saved.current)), ..session }

@@ -1,4 +1,4 @@
-//! Hands a scene to a plotters backend: SVG anywhere, a canvas on the page.
+//! Hands a scene to a plotters backend, such as that for SVG.
 
 use std::convert::Infallible;
 
@@ -17,7 +17,7 @@ use crate::Chart;
 
 /// Backends take whole coordinates, which makes a gentle slope a staircase. So they are given this
 /// many units to a pixel, and the picture is scaled down.
-const UNITS: f64 = 10.0;
+pub(super) const UNITS: f64 = 10.0;
 /// plotters-svg divides every font size by this.
 const SVG_FONT_DIVISOR: f64 = 1.24;
 
@@ -49,32 +49,7 @@ pub fn to_svg(chart: &Chart, (width, height): (f64, f64), style: &Style) -> Stri
     )
 }
 
-/// Sizes the canvas's bitmap for `size` CSS pixels and paints the chart on it.
-/// Returns `None` if the browser gives no drawing context.
-#[cfg(feature = "canvas")]
-pub fn draw_on_canvas(
-    chart: &Chart,
-    canvas: &web_sys::HtmlCanvasElement,
-    size: (f64, f64),
-    pixel_ratio: f64,
-    style: &Style,
-) -> Option<super::Drawn> {
-    use web_sys::wasm_bindgen::JsCast;
-
-    let (scene, drawn) = lay_out(chart, size, style);
-    // Setting the size also clears the canvas.
-    canvas.set_width((size.0 * pixel_ratio).round() as u32);
-    canvas.set_height((size.1 * pixel_ratio).round() as u32);
-    let context: web_sys::CanvasRenderingContext2d =
-        canvas.get_context("2d").ok()??.unchecked_into();
-    context.scale(1.0 / UNITS, 1.0 / UNITS).ok()?;
-    context.set_line_join("round");
-    let mut backend = plotters_canvas::CanvasBackend::with_canvas_object(canvas.clone())?;
-    replay(&scene, &mut backend, pixel_ratio, 1.0).ok()?;
-    Some(drawn)
-}
-
-fn replay<B: DrawingBackend>(
+pub(super) fn replay<B: DrawingBackend>(
     scene: &Scene,
     backend: &mut B,
     pixel_ratio: f64,

@@ -18,13 +18,6 @@ impl Frame {
         (self.pixel_x(x), self.pixel_y(y))
     }
 
-    pub fn to_data(&self, (x, y): (f64, f64)) -> (f64, f64) {
-        let across = (x - self.area.left) / self.area.width();
-        let down = (y - self.area.top) / self.area.height();
-        let along_y = if self.y_downwards { down } else { 1.0 - down };
-        (self.x.value(across), self.y.value(along_y))
-    }
-
     pub fn contains(&self, pixel: (f64, f64)) -> bool {
         self.area.contains(pixel)
     }

@@ -5,6 +5,8 @@
 //! moves points outside the axes onto their edge, and panics on a NaN range.
 
 mod backend;
+#[cfg(feature = "canvas")]
+mod canvas;
 mod clip;
 mod cloud;
 mod frame;
@@ -20,9 +22,9 @@ mod text;
 mod ticks;
 mod tikz;
 
-#[cfg(feature = "canvas")]
-pub use backend::draw_on_canvas;
 pub use backend::to_svg;
+#[cfg(feature = "canvas")]
+pub use canvas::draw_on_canvas;
 pub use frame::{Drawn, Frame, Hit};
 pub(crate) use range::shown_ranges;
 pub use style::{Style, Theme};

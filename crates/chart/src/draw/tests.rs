@@ -103,11 +103,9 @@ fn any_data_at_any_size_gives_finite_shapes_and_readable_text() {
 fn binning_is_bounded_and_loses_no_case() {
     let (mut x, y) = (uniform(200_000, 0.754_877_666), uniform(200_000, 0.569_840_291));
     x[777] = 1.5;
-    let layer = Scatter::new(&x, &y)
-        .rows(|i| i + 10)
-        .flagged(|i| i % 1000 == 5)
-        .selected(Some(123_456))
-        .layer();
+    let scores: Vec<f64> = (0..200_000).map(|i| f64::from(i % 1000 == 5)).collect();
+    let layer =
+        Scatter::new(&x, &y).rows(|i| i + 10).flagged(&scores, 0.5).selected(Some(123_456)).layer();
     let Mark::Points(cloud) = &layer.mark else { panic!() };
     assert!(cloud.points.len() < 20_000);
     assert_eq!(cloud.points.iter().map(|p| p.count).sum::<u32>(), 200_000);
@@ -134,8 +132,6 @@ fn pixels_lead_back_to_cases_and_values() {
     let (x, y) = drawn.frames[0].to_pixel((2.0, 500.0));
     assert_eq!(drawn.nearest((x + 3.0, y), 10.0).unwrap().row, 1);
     assert_eq!(drawn.nearest((x + 30.0, y), 10.0), None);
-    let back = drawn.frames[0].to_data((x, y));
-    assert!((back.0 - 2.0).abs() < 1e-9 && (back.1 - 500.0).abs() < 1e-9);
     assert!(texts(&scene).iter().any(|text| text.content == "1 point is off the axes"));
 }
 

@@ -1,5 +1,6 @@
 //! The library of curves, each fitted with starting values found from the data.
 
+mod pooled;
 mod shapes;
 mod starts;
 
@@ -7,6 +8,8 @@ use alloc::{rc::Rc, vec::Vec};
 use core::f64::consts::{PI, TAU};
 
 pub use shapes::Curve;
+
+use pooled::Pooled;
 
 use crate::formula::Formula;
 use crate::least_squares::Design;
@@ -22,6 +25,7 @@ pub struct Data {
     /// The distinct values of x, ascending.
     levels: Vec<f64>,
     origin: f64,
+    pooled: Option<Pooled>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,7 +60,8 @@ impl Data {
     ) -> Self {
         let levels: Vec<f64> = tally(&x, None).into_iter().map(|(value, _)| value).collect();
         let origin = levels.first().zip(levels.last()).map_or(0.0, |(&a, &b)| origin_for(a, b));
-        Self { x, y, weights, known_variance: known, levels, origin }
+        let pooled = Pooled::of(&x, &y, weights.as_deref().map(Vec::as_slice));
+        Self { x, y, weights, known_variance: known, levels, origin, pooled }
     }
 
     /// Where x is measured from in polynomials, exponentials and waves; see [`origin_for`].
@@ -82,7 +87,14 @@ impl Data {
                 (self.weights.as_deref().map(Vec::as_slice), self.known_variance);
             let (formula, columns, y) = (&formula, &[&self.x[..]], &self.y);
             let problem = Problem { formula, parameters, columns, y, weights, known_variance };
-            nonlinear::fit_from_guesses(&problem, guesses).map_err(Failure::Fit)
+            let columns = [self.pooled.as_ref().map_or(&[][..], |pooled| &pooled.x)];
+            let pooled = self.pooled.as_ref().map(|pooled| Problem {
+                columns: &columns,
+                y: &pooled.y,
+                weights: Some(&pooled.weights),
+                ..problem
+            });
+            nonlinear::fit_from_guesses(&problem, pooled.as_ref(), guesses).map_err(Failure::Fit)
         };
         let mut fit = fit_from(&parameters, &starts::guesses(curve, self))?;
         let usual = usual_form(curve, &fit.estimates.values);

@@ -32,10 +32,6 @@ pub struct Parameter {
 impl Parameter {
     pub const FREE: Self = Self { start: None, lower: f64::NEG_INFINITY, upper: f64::INFINITY };
 
-    pub fn starting_at(start: f64) -> Self {
-        Self { start: Some(start), ..Self::FREE }
-    }
-
     pub fn fixed(value: f64) -> Self {
         Self { start: Some(value), lower: value, upper: value }
     }
@@ -179,21 +175,25 @@ pub fn refit(problem: &Problem) -> Option<Fit> {
 }
 
 /// Fits from the most promising of some guesses, in which linear parameters may have any value.
-pub fn fit_from_guesses(problem: &Problem, guesses: &[Vec<f64>]) -> Result<Fit, Failure> {
+///
+/// `pooled` is the same problem on the means of many small groups of rows. Most curves of a library
+/// do not suit the data, and those rows show it at a fraction of the cost.
+pub fn fit_from_guesses(
+    problem: &Problem,
+    pooled: Option<&Problem>,
+    guesses: &[Vec<f64>],
+) -> Result<Fit, Failure> {
     let objective = Objective::new(problem)?;
     let mut candidates = search::refine_guesses(&objective, guesses);
     let mut effort = Effort::exact(objective.rows());
-    // Most curves of a library do not suit the data, and chasing each towards infinity on every row
-    // would take far longer than fitting those that do.
-    if objective.rows() > 2 * LONG_TABLE && !objective.nonlinear().is_empty() {
-        let sample = objective.sample(LONG_TABLE / 2);
-        match best_of(&sample, candidates.clone(), effort) {
+    if let Some(pooled) = pooled.filter(|_| !objective.nonlinear().is_empty()) {
+        match best_of(&Objective::new(pooled)?, candidates.clone(), effort) {
             Ok(fit) => candidates = alloc::vec![fit.estimates.values],
-            Err(_) => {
-                candidates.truncate(1);
-                effort = effort.impatient();
-            }
+            // Only the real rows can say which case is at fault.
+            Err(Failure::Undefined { .. }) => candidates.truncate(1),
+            Err(failure) => return Err(failure),
         }
+        effort = effort.impatient();
     }
     best_of(&objective, candidates, effort)
 }

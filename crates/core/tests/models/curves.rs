@@ -1,5 +1,6 @@
 use residua_core::curves::{Curve, Data, Failure};
 use residua_core::formula::Formula;
+use residua_core::nonlinear::{Parameter, Problem, refit};
 use residua_core::random::Random;
 use residua_core::vector::range;
 
@@ -77,6 +78,32 @@ fn recovers_every_curve_at_every_scale() {
                 assert!(misses < 4.5, "{curve:?} {scale:?}: {found} for {truth}");
             }
         }
+    }
+}
+
+#[test]
+fn a_long_table_gets_the_fit_of_all_its_rows() {
+    let (mut random, scale) = (Random::new(8), (100.0, 1e3, 5.0));
+    // Crowded at the low end, so that groups close both by count and by width.
+    let x: Vec<f64> = (0..25_000).map(|_| scale.0 + scale.1 * random.uniform().powi(3)).collect();
+    let weights: Vec<f64> = x.iter().map(|_| 0.5 + random.uniform()).collect();
+    for curve in Curve::ALL {
+        let Simulation { formula, truth, .. } = simulate(curve, scale, &mut random);
+        let exact = formula.evaluate(&[&x], &truth, x.len());
+        let (least, greatest) = range(&exact);
+        let y: Vec<f64> =
+            exact.iter().map(|y| y + 0.1 * (greatest - least) * random.normal()).collect();
+        let data =
+            Data::new(x.clone().into(), y.clone().into(), Some(weights.clone().into()), false);
+        let fit = data.fit(curve).unwrap_or_else(|why| panic!("{curve:?}: {why:?}")).fit;
+
+        let from_truth = |&start: &f64| Parameter { start: Some(start), ..Parameter::FREE };
+        let parameters: &Vec<_> = &truth.iter().map(from_truth).collect();
+        let (formula, columns, y, weights) = (&formula, &[&x[..]], &y, Some(&weights[..]));
+        let direct =
+            refit(&Problem { formula, parameters, columns, y, weights, known_variance: false });
+        assert_eq!(fit.rows, x.len());
+        assert!((fit.sse / direct.unwrap().sse - 1.0).abs() < 1e-9, "{curve:?}");
     }
 }
 

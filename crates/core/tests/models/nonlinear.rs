@@ -47,7 +47,8 @@ fn the_search_works_from_a_sample_of_a_long_table() {
 #[test]
 fn a_start_on_a_plateau_is_retried() {
     let searched = fit(&saturation(), &[Parameter::FREE; 2], &X, &Y).unwrap();
-    let retried = fit(&saturation(), &[1.0, 900.0].map(Parameter::starting_at), &X, &Y).unwrap();
+    let starts = [1.0, 900.0].map(|start| Parameter { start: Some(start), ..Parameter::FREE });
+    let retried = fit(&saturation(), &starts, &X, &Y).unwrap();
     assert_eq!(retried.route, Route::Retried);
     assert!((retried.estimates.values[1] / searched.estimates.values[1] - 1.0).abs() < 1e-7);
 }

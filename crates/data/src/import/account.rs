@@ -69,10 +69,3 @@ pub(super) fn listed(examples: impl IntoIterator<Item = String>, total: usize) -
         more => format!("{} and {more} more", shown.join(", ")),
     }
 }
-
-/// A column's name in a fix's command: in backticks unless it is a plain word.
-pub(super) fn quote_name(name: &str) -> String {
-    let plain = name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '.'));
-    if plain { name.into() } else { format!("`{name}`") }
-}

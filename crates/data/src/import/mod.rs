@@ -25,6 +25,7 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "encodings")]
 pub use decode::decode_text;
 pub use options::{IMPORT_OPTIONS, ImportOption, ImportOptions};
+pub use sentinel::missing_code_notes;
 pub use text::pasted_cells;
 
 use crate::{Table, limits};
@@ -191,6 +192,6 @@ pub fn import(name: &str, bytes: &[u8], options: &ImportOptions) -> Result<Impor
     if table.row_count() == 0 {
         account.note("The file has column names but no rows of data.".into(), None);
     }
-    account.notes.extend(table.columns().iter().filter_map(sentinel::note));
+    account.notes.extend(missing_code_notes(&table));
     Ok(account.close(table))
 }

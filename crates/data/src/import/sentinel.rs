@@ -1,10 +1,45 @@
 //! Spots numbers such as -9999 that probably stand for a missing value.
 
-use super::account::{counted, quote_name};
+use super::account::{counted, listed};
 use super::{Fix, Note};
-use crate::{Column, Kind, number};
+use crate::{Column, Kind, Table, number, quote_name};
 
-pub(super) fn note(column: &Column) -> Option<Note> {
+/// One note for all the columns that hold the same codes.
+pub fn missing_code_notes(table: &Table) -> Vec<Note> {
+    let mut groups: Vec<(String, Vec<&str>, usize)> = Vec::new();
+    for column in table.columns() {
+        let Some((codes, count)) = suspected(column) else { continue };
+        match groups.iter_mut().find(|group| group.0 == codes) {
+            Some((_, names, total)) => {
+                names.push(column.name.as_str());
+                *total += count;
+            }
+            None => groups.push((codes, vec![column.name.as_str()], count)),
+        }
+    }
+    groups.iter().map(|(codes, names, count)| note(codes, names, *count)).collect()
+}
+
+fn note(codes: &str, names: &[&str], count: usize) -> Note {
+    let shown = listed(names.iter().map(|name| name.to_string()), names.len());
+    let found = match names.len() {
+        1 => format!("holds {codes} in {}, far from its", counted(count, "row")),
+        _ => format!("hold {codes} in {}, far from their", counted(count, "cell")),
+    };
+    let quoted: Vec<String> = names.iter().map(|name| quote_name(name)).collect();
+    Note {
+        text: format!(
+            "{shown} {found} other values. It may be a code for missing, but is used as a number."
+        ),
+        fix: Some(Fix::Command {
+            label: "Treat it as missing".into(),
+            command: format!("MISSING {} = {codes}", quoted.join(", ")),
+        }),
+    }
+}
+
+/// The codes as a command lists them, and how many rows hold one.
+fn suspected(column: &Column) -> Option<(String, usize)> {
     if column.kind != Kind::Number {
         return None;
     }
@@ -25,17 +60,7 @@ pub(super) fn note(column: &Column) -> Option<Note> {
     let codes: Vec<f64> = suspects.into_iter().filter(stands_apart).collect();
     let count = column.values.iter().filter(|value| codes.contains(value)).count();
     let codes = codes.into_iter().map(number::format).collect::<Vec<_>>().join(", ");
-    (count > 0).then(|| Note {
-        text: format!(
-            "{} holds {codes} in {}, far from its other values. It may be a code for missing, but is used as a number.",
-            column.name,
-            counted(count, "row")
-        ),
-        fix: Some(Fix::Command {
-            label: "Treat it as missing".into(),
-            command: format!("MISSING {} = {codes}", quote_name(&column.name)),
-        }),
-    })
+    (count > 0).then_some((codes, count))
 }
 
 /// -9, 99, -999, 999.9 and so on.

@@ -54,7 +54,7 @@ fn workbooks() {
         assert_eq!(shown(table, "at"), "08:30|12:00|18:00", "{name}");
         assert_eq!(shown(table, "plot"), "North|The \"pit\"|North", "{name}");
         assert_eq!(shown(table, "share"), "7|50|100", "{name}");
-        assert!(notes(&import).contains("Total"));
+        assert!(notes(&import).contains("Total 3.734") && !notes(&import).contains("3.7340"));
         assert_eq!(try_read(fixture(name), &[("sheet", "1")]).unwrap().table.row_count(), 0);
         assert!(try_read(fixture(name), &[("sheet", "3")]).unwrap_err().message.contains("Trial"));
     }

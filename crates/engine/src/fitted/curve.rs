@@ -6,7 +6,7 @@ use residua_chart::{Chart, Ink, Layer, Scatter};
 use residua_core::{summary, vector};
 use residua_data::{Column, Table};
 
-use super::{axis, places};
+use super::{Residuals, axis, places};
 use crate::vocabulary::percent;
 use crate::{Model, Prediction, Result, Sample};
 
@@ -24,7 +24,8 @@ pub struct Curve<'a> {
     pub y: &'a Column,
     /// A categorical input, each of whose levels gets its own colour and curve.
     pub group: Option<&'a Column>,
-    pub flagged: &'a dyn Fn(usize) -> bool,
+    /// These say which cases to flag.
+    pub residuals: Option<&'a Residuals>,
     /// The uncertainty of each y, for error bars.
     pub sigma: Option<&'a [f64]>,
     /// The curve's name in the legend.
@@ -43,7 +44,7 @@ impl<'a> Curve<'a> {
             x,
             y,
             group: None,
-            flagged: &|_| false,
+            residuals: None,
             sigma: None,
             label: "Fit",
             individual_band: true,
@@ -63,9 +64,11 @@ impl<'a> Curve<'a> {
             chart = chart
                 .with(Layer::error_bars(bars.map(|((x, y), s)| (*x, y - s, y + s))).ink(Ink::Data));
         }
+        let (scores, limit) =
+            self.residuals.map_or((&[][..], 0.0), |all| (&all.standardized, all.cutoff));
         let points = Scatter::new(&self.x.values, &self.y.values)
             .rows(|index| self.sample.case(index))
-            .flagged(self.flagged)
+            .flagged(scores, limit)
             .selected(selected);
         let Some(group) = self.group else {
             return Ok(chart.with(points).with_all(self.layers()?));

@@ -94,7 +94,7 @@ impl Residuals {
     pub fn scatter<'a>(&'a self, x: &'a [f64], y: &'a [f64], drawing: Drawing) -> Scatter<'a> {
         Scatter::new(x, y)
             .rows(|index| self.sample.case(index))
-            .flagged(|index| self.is_flagged(index))
+            .flagged(&self.standardized, self.cutoff)
             .selected(drawing.selected)
     }
 
@@ -191,9 +191,10 @@ impl Residuals {
             false => Chart::new("Normal Q-Q plot", "Normal quantile", "Standardised residual"),
         };
         let (low, high) = vector::range(&x);
+        let scores: Vec<f64> = shown.iter().map(|&index| self.standardized[index]).collect();
         let points = Scatter::new(&x, &y)
             .rows(|at| self.sample.case(shown[at]))
-            .flagged(|at| self.is_flagged(shown[at]));
+            .flagged(&scores, self.cutoff);
         chart
             .describe("Normal residuals lie close to the diagonal line.")
             .with(Layer::line([(low, low), (high, high)]).ink(Ink::Reference))

@@ -23,7 +23,7 @@ pub fn curve(model: &Linear, input: usize, selected: Option<usize>, label: &str)
     Curve {
         sample: &first.frame.sample,
         group,
-        flagged: &|index| residuals.is_flagged(index),
+        residuals: Some(residuals),
         sigma: first.frame.weights.sigma.as_deref().map(Vec::as_slice),
         label,
         // Where cases differ in weight or in other predictors, one band for them all would mislead.

@@ -47,7 +47,16 @@ fn pairs(tokens: &mut Tokens<'_>) -> Result<Vec<[String; 2]>> {
 }
 
 fn spell_pairs(tokens: &mut Tokens<'_>) -> Result<String> {
-    let spell = |[y, x]: &[String; 2]| format!("{}:{}", quote_name(y), quote_name(x));
+    respell_pairs(tokens, &str::to_owned)
+}
+
+/// The pairs as a command prints them, with each name passed through `rename`.
+pub(crate) fn respell_pairs(
+    tokens: &mut Tokens<'_>,
+    rename: &dyn Fn(&str) -> String,
+) -> Result<String> {
+    let spell =
+        |pair: &[String; 2]| pair.each_ref().map(|name| quote_name(&rename(name))).join(":");
     Ok(pairs(tokens)?.iter().map(spell).collect::<Vec<_>>().join(", "))
 }
 

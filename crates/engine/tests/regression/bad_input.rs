@@ -11,20 +11,17 @@ pub fn assert_sound(output: &Output) {
     let mut texts: Vec<String> = report.summary.clone();
     texts.extend(report.notes.iter().map(|note| note.text.clone()));
     texts.extend(report.equations.iter().map(|equation| equation.pretty()));
-    for block in report
-        .sections
-        .iter()
-        .flat_map(|section| output.render_section(&section.key, &View::default()))
-    {
+    let blocks = report.sections.iter().flat_map(|section| {
+        let blocks = output.render_section(&section.key, &View::default());
+        blocks.into_iter().map(|block| (&section.key, block))
+    });
+    for (section, block) in blocks {
         match block {
             Block::Figure(figure) => (1..figure.views.len()).for_each(|view| {
-                output.render_figure(
-                    &figure.key,
-                    &View {
-                        figures: [(figure.key.clone(), view)].into(),
-                        selected: Some(0),
-                        ..View::default()
-                    },
+                let figures = [(figure.key.clone(), view)].into();
+                output.render_section(
+                    section,
+                    &View { figures, selected: Some(0), ..View::default() },
                 );
             }),
             Block::Table(table) => {

@@ -96,3 +96,12 @@ fn any_walk_of_changes_ends_as_a_fresh_replay_does() {
         );
     }
 }
+
+#[test]
+fn a_renamed_column_is_followed_into_plots_and_printed_formulas() {
+    let script = "MODEL y ~ x PLOT=residual:x\nPRINT mean(x), 2\n";
+    let statements = residua_engine::parse_script(script).unwrap();
+    let mut project = Project::of(statements.into_iter().map(|statement| statement.command));
+    project.rename_column("x", "new x").unwrap();
+    assert_eq!(project.script(), script.replace('x', "`new x`"));
+}

@@ -220,16 +220,25 @@ impl<'a> Grid<'a> {
     /// Splits the columns into even runs that each fit in `room` characters, at `width` each and
     /// two between them. Every run starts with the labels, column 0.
     pub fn parts(&self, room: usize, width: impl Fn(&Column) -> usize) -> Vec<Vec<usize>> {
+        // Models side by side are parted only between one model and the next.
+        let has_models = self.columns.iter().filter(|column| column.heading == "SE").count() > 1;
+        let mut needs: Vec<usize> = self.columns.iter().map(|column| width(column) + 2).collect();
+        for index in (2..needs.len()).rev() {
+            if has_models && ["SE", "p"].contains(&self.columns[index].heading.as_str()) {
+                let need = std::mem::take(&mut needs[index]);
+                needs[index - 1] += need;
+            }
+        }
         let split = |room: usize| {
             let mut parts = vec![vec![0]];
             let mut used = width(&self.columns[0]);
-            for (index, column) in self.columns.iter().enumerate().skip(1) {
-                used += width(column) + 2;
+            for (index, &need) in needs.iter().enumerate().skip(1) {
+                used += need;
                 match parts.last_mut() {
-                    Some(part) if used <= room || part.len() == 1 => part.push(index),
+                    Some(part) if used <= room || need == 0 || part.len() == 1 => part.push(index),
                     _ => {
                         parts.push(vec![0, index]);
-                        used = width(&self.columns[0]) + width(column) + 2;
+                        used = width(&self.columns[0]) + need;
                     }
                 }
             }

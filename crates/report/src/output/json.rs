@@ -23,7 +23,7 @@ pub(super) fn write(document: &Document, out: &mut dyn Write) -> io::Result<()> 
     writeln!(out, "]}}")
 }
 
-fn analysis(Entry { report, notes }: &Entry, out: &mut dyn Write) -> io::Result<()> {
+fn analysis(Entry { report, notes, .. }: &Entry, out: &mut dyn Write) -> io::Result<()> {
     write!(out, " {{\"command\": ")?;
     value(out, &report.command)?;
     write!(out, ",\n  \"equations\": ")?;

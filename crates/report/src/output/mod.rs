@@ -74,11 +74,13 @@ pub struct Entry {
     pub report: Report,
     /// The user's own notes, as plain text.
     pub notes: String,
+    /// The commands that changed the data since the entry before.
+    pub data_steps: Vec<String>,
 }
 
 impl From<Report> for Entry {
     fn from(report: Report) -> Self {
-        Self { report, notes: String::new() }
+        Self { report, notes: String::new(), data_steps: Vec::new() }
     }
 }
 

@@ -92,11 +92,12 @@ impl<'a> Outline<'a> {
         self.items.push(Item::Paragraph { lead: lead.into(), text: text.into() });
     }
 
-    fn entry(&mut self, Entry { report, notes }: &'a Entry) {
+    fn entry(&mut self, Entry { report, notes, data_steps }: &'a Entry) {
         let parts = [report.method.as_str(), report.title.as_str()];
         let title: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
         self.items.push(Item::Heading(1, title.join(": ")));
-        self.items.push(Item::Command(&report.command));
+        self.items
+            .extend(data_steps.iter().chain([&report.command]).map(|line| Item::Command(line)));
         let comments = notes.lines().filter(|line| !line.trim().is_empty());
         self.items.extend(comments.map(Item::Comment));
         self.items.extend(report.equations.iter().map(Item::Equation));

@@ -51,7 +51,7 @@ fn written(format: OutputFormat, blocks: Vec<Block>) -> String {
         ..Report::default()
     };
     let mut bytes = Vec::new();
-    let entries = [Entry { report, notes: "# mine".into() }];
+    let entries = [Entry { notes: "# mine".into(), ..report.into() }];
     Document { entries: &entries, ..Document::default() }.write(format, &mut bytes).unwrap();
     String::from_utf8(bytes).unwrap()
 }

@@ -10,11 +10,12 @@ use std::collections::HashSet;
 pub(super) use numbers::loses_digits;
 pub(crate) use words::case_may_matter;
 
-use super::account::{EXAMPLES, counted, listed, quote_name, quoted};
+use super::account::{EXAMPLES, counted, listed, quoted};
 use super::{Account, Fix};
 use crate::Column;
 use crate::date::Written;
 use crate::number::{Mark, Numeral};
+use crate::quote_name;
 
 /// A column's cells, trimmed and without their quotes.
 pub(super) struct Cells<'a> {

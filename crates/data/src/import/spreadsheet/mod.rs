@@ -47,6 +47,9 @@ pub(super) fn read(bytes: &[u8], account: &mut Account) -> Result<Vec<Column>, I
         }
     };
     drop(workbook);
+    if sheet.cell_count() == 0 && account.options.get("sheet").is_some() {
+        return Err(ImportError::new(format!("The sheet {name} is empty.")));
+    }
     account.took("sheet", name);
     let others: Vec<&String> = names.iter().filter(|other| *other != name).collect();
     if let (Some(next), None) = (others.first(), account.options.get("sheet")) {

@@ -60,7 +60,7 @@ pub(super) fn find(
         let text = format!(
             "Left out {} below the table, beginning {}.",
             counted(footer.len(), "row"),
-            quoted(&first.phrase())
+            quoted(&first.phrase(account))
         );
         account.note(text, Some(Fix::option("Read to the end", "footer", 0)));
     }

@@ -41,7 +41,7 @@ pub(super) fn find(file: &str, records: &[Record], shape: &Shape, account: &mut 
         let text = format!(
             "Left out {} above the table, beginning {}.",
             counted(titles.len(), "line"),
-            quoted(&title.phrase())
+            quoted(&title.phrase(account))
         );
         account.note(text, Some(Fix::option("Start at the top", "skip", 0)));
     }
@@ -58,7 +58,7 @@ pub(super) fn find(file: &str, records: &[Record], shape: &Shape, account: &mut 
     if chosen.is_none() && values * 2 >= first.filled().count() {
         let text = format!(
             "The first row holds numbers, but was taken as the column names: {}.",
-            quoted(&first.phrase())
+            quoted(&first.phrase(account))
         );
         account.note(text, Some(Fix::option("Read it as data", "header", "no")));
     }
@@ -95,7 +95,7 @@ pub(super) fn find(file: &str, records: &[Record], shape: &Shape, account: &mut 
         let text = format!(
             "Took {} under the names as units or labels, not as data: {}.",
             counted(captions, "row"),
-            quoted(&records[top + 1].phrase())
+            quoted(&records[top + 1].phrase(account))
         );
         account.note(
             text,

@@ -1,7 +1,9 @@
 //! What a file's rows of data look like, against which titles, names and footnotes stand out.
 
 use super::records::{Record, commonest};
+use crate::import::Account;
 use crate::import::cells::Class;
+use crate::number::Numeral;
 
 pub(super) struct Shape {
     /// The usual number of cells in a row.
@@ -28,8 +30,15 @@ impl Record<'_> {
     }
 
     /// The cells as one phrase, for a note.
-    pub fn phrase(&self) -> String {
-        self.filled().map(|(_, cell)| cell).take(20).collect::<Vec<_>>().join(" ")
+    pub fn phrase(&self, account: &Account) -> String {
+        // A workbook's 1.234 was given a zero, so that it could not be taken for a thousand.
+        let is_workbook = !account.reading.sheets.is_empty();
+        let is_padded = |bare: &&str| {
+            is_workbook && Numeral::read(bare).is_some_and(|numeral| numeral.is_ambiguous())
+        };
+        let cells =
+            self.filled().map(|(_, cell)| cell.strip_suffix('0').filter(is_padded).unwrap_or(cell));
+        cells.take(20).collect::<Vec<_>>().join(" ")
     }
 
     pub fn is_keyed(&self) -> bool {

@@ -16,8 +16,11 @@ pub(crate) use translate::{Translator, substituted};
 use crate::fields;
 use crate::language::{Accepts, Field, Group, Kind};
 
-const WEIGHTS: Group =
-    Group { title: "Weights", open: false, fields: &[fields::SIGMA, fields::WEIGHT] };
+const WEIGHTS: Group = Group {
+    title: "Uncertainties and weights",
+    open: false,
+    fields: &[fields::SIGMA, fields::WEIGHT],
+};
 
 const X: Field = Field::slot("x", "Predictor (x)", Kind::Column(Accepts::Numeric))
     .after(&["WITH", "~"])

@@ -111,7 +111,7 @@ pub fn open(
             let residuals = residuals();
             let curve = fitted::Curve {
                 group: fitted::group_input(&*model),
-                flagged: &|index| residuals.is_flagged(index),
+                residuals: Some(&residuals),
                 sigma: model.data.weights.sigma.as_deref().map(Vec::as_slice),
                 label: &label,
                 ..fitted::Curve::new(&*model, &numeric[drawing.view], &model.data.y)

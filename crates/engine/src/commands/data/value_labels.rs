@@ -55,7 +55,7 @@ pub fn run(context: &Context<'_>) -> Result<Output> {
         if !column.is_categorical() && column.is_fully_labelled() {
             column = column.as_categorical();
             notes.push(Note::information(format!(
-                "{} is now categorical. NUMERIC makes it a number again.",
+                "{} is now categorical. Make numeric (NUMERIC) makes it a number again.",
                 column.name
             )));
         }

@@ -155,7 +155,7 @@ fn plain_frame(context: &Context<'_>) -> Result<Frame> {
     };
     require_numeric(y)?;
     require_numeric(x).map_err(|error| Error {
-        message: format!("{error} To compare its groups, use MODEL."),
+        message: format!("{error} To compare its groups, use Multiple regression (MODEL)."),
         ..error
     })?;
     let terms = [crate::language::Block::entering(vec![Term::column(&x.name)])];

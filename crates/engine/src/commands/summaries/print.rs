@@ -7,14 +7,9 @@ use crate::language::{Field, Kind, Menu, Role, Spec, Tokens};
 use crate::words::list;
 use crate::{Context, Output, Result, Sample};
 
-pub const FORMULAS: Field = Field::slot(
-    "formulas",
-    "Numbers",
-    Kind::Custom(|tokens| {
-        Ok(formulas(tokens)?.iter().map(Expr::to_string).collect::<Vec<_>>().join(", "))
-    }),
-)
-.help("Constants or formulas, separated by commas: mean(x), f_cdf(3.2, 2, 47).");
+pub const FORMULAS: Field =
+    Field::slot("formulas", "Numbers", Kind::Custom(|tokens| Ok(spell(&formulas(tokens)?))))
+        .help("Constants or formulas, separated by commas: mean(x), f_cdf(3.2, 2, 47).");
 
 pub static SPEC: Spec = Spec {
     keyword: "PRINT",
@@ -28,7 +23,11 @@ pub static SPEC: Spec = Spec {
     options: &[],
 };
 
-fn formulas(tokens: &mut Tokens<'_>) -> Result<Vec<Expr>> {
+pub(crate) fn spell(formulas: &[Expr]) -> String {
+    formulas.iter().map(Expr::to_string).collect::<Vec<_>>().join(", ")
+}
+
+pub(crate) fn formulas(tokens: &mut Tokens<'_>) -> Result<Vec<Expr>> {
     let mut formulas = vec![tokens.expression()?];
     while tokens.eat(",") {
         formulas.push(tokens.expression()?);

@@ -1,5 +1,7 @@
 //! The page's end of the worker: one question at a time, and a new worker when one is lost.
 
+mod latest;
+
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -12,11 +14,11 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::{Blob, MessageEvent, Worker};
 use yew::platform::pinned::oneshot;
-use yew::prelude::*;
 
 use crate::host;
-use crate::store::{self, use_store};
+use crate::store;
 use crate::work::Work;
+pub use latest::{Latest, use_answer};
 
 /// Time is counted in ticks, so that a computer's sleep is not taken for the worker's silence.
 const TICK_MS: u32 = 100;
@@ -42,8 +44,6 @@ pub struct Progress {
 }
 
 pub type Answer<Q> = Result<<Q as Query>::Answer, Failure>;
-
-pub type SharedAnswer<Q> = Result<Rc<<Q as Query>::Answer>, Failure>;
 
 /// Withdraws a question.
 pub struct Ticket(Rc<Cell<bool>>);
@@ -143,46 +143,6 @@ fn enqueue<Q: Query>(about: Option<Work>, query: &Q, done: impl FnOnce(Reply) + 
     CLIENT.with_borrow_mut(|client| client.waiting.push_back(job));
     advance();
     Ticket(is_wanted)
-}
-
-/// The latest answer to a component's question.
-pub struct Latest<Q: Query> {
-    /// The question that was answered, and its answer.
-    pub answered: Option<(Q, SharedAnswer<Q>)>,
-    /// False while a newer answer is on its way.
-    pub is_fresh: bool,
-}
-
-impl<Q: Query> Latest<Q> {
-    pub fn value(&self) -> Option<Rc<Q::Answer>> {
-        self.answered.as_ref()?.1.clone().ok()
-    }
-
-    pub fn failure(&self) -> Option<&Failure> {
-        self.answered.as_ref()?.1.as_ref().err()
-    }
-}
-
-/// Keeps the answer to `query` up to date with it and with the work; `None` asks nothing.
-#[hook]
-pub fn use_answer<Q>(query: Option<Q>) -> Latest<Q>
-where
-    Q: Query + Clone + PartialEq,
-{
-    let question = (query, use_store(|state| (state.work.clone(), state.attempt)));
-    let latest = use_state(|| None);
-    let set = latest.setter();
-    use_effect_with(question.clone(), move |(query, occasion)| {
-        let ticket = query.as_ref().map(|query| {
-            let question = (Some(query.clone()), occasion.clone());
-            ask(query, move |answer: Answer<Q>| set.set(Some((question, answer.map(Rc::new)))))
-        });
-        move || ticket.iter().for_each(Ticket::withdraw)
-    });
-    Latest {
-        is_fresh: latest.as_ref().is_some_and(|(asked, _)| *asked == question),
-        answered: (*latest).clone().and_then(|((query, _), answer)| Some((query?, answer))),
-    }
 }
 
 /// Starts the worker ahead of the first question.
