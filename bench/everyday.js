@@ -91,7 +91,9 @@ export async function benchEveryday(folder, isWanted) {
       makeMessyTable(file, rows);
       const context = await browser.newContext({ viewport: LAPTOP });
       context.setDefaultTimeout(120_000);
-      await timeActions(await App.open(context, site.url), file, (name, time) => {
+      const app = await App.open(context, site.url);
+      await app.page.evaluate("navigator.serviceWorker.ready.then(() => {})");
+      await timeActions(app, file, (name, time) => {
         times.set(name, [...(times.get(name) ?? []), Math.round(time)]);
       });
       await context.close();

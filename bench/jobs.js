@@ -71,6 +71,9 @@ export const JOBS = [
 export const FIRST_FIT = "start to first fit";
 export const RUNS = 3;
 
+/** A new tab is still starting up, which would be counted against whatever it loads first. */
+export const letTabStart = () => new Promise((resolve) => setTimeout(resolve, 1000));
+
 /** @param {Job} job */
 export const nameOf = (job) => `${job.work} ${job.table}`;
 

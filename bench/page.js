@@ -2,7 +2,7 @@
 // Times the jobs on the built site, by watching the messages between the page and its worker.
 import { join } from "node:path";
 import { App, LAPTOP, launch, serve } from "../tests/browser/harness.js";
-import { FIRST_FIT, JOBS, RUNS, median, nameOf } from "./jobs.js";
+import { FIRST_FIT, JOBS, RUNS, letTabStart, median, nameOf } from "./jobs.js";
 
 /**
  * @typedef {object} Watch
@@ -107,7 +107,10 @@ export async function benchPage(folder, report, isWanted) {
   const inNewProfile = async (use) => {
     const context = await browser.newContext({ viewport: LAPTOP });
     await context.addInitScript(watchWorker);
-    return use(await App.open(context, site.url)).finally(() => context.close());
+    const app = await App.open(context, site.url);
+    // By then the downloads of a first visit are over.
+    await app.page.evaluate("navigator.serviceWorker.ready.then(() => {})");
+    return use(app).finally(() => context.close());
   };
   try {
     for (const job of JOBS.filter((job) => isWanted(nameOf(job)))) {
@@ -147,6 +150,7 @@ async function firstFit(browser, url) {
     observer.observe(document, { childList: true, subtree: true });
   });
   const page = await context.newPage();
+  await letTabStart();
   await page.goto(url);
   // Nothing polls meanwhile, as that would take time from the page.
   await new Promise((resolve) => setTimeout(resolve, 2000));

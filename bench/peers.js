@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { MEDIA_TYPES, ROOT, launch } from "../tests/browser/harness.js";
-import { FIRST_FIT, JOBS, RUNS, median, nameOf } from "./jobs.js";
+import { FIRST_FIT, JOBS, RUNS, letTabStart, median, nameOf } from "./jobs.js";
 
 const WEBR = join(ROOT, ".tools", "webr", "node_modules", "webr", "dist");
 
@@ -58,6 +58,7 @@ export async function benchWebR(folder, report, isWanted) {
   const browser = await launch();
   const start = async () => {
     const page = await browser.newPage();
+    await letTabStart();
     await page.goto(`http://127.0.0.1:${port}/`);
     const time = await page.evaluate(`(async () => {
       window.r = new (await import("/webr.js")).WebR({ baseUrl: "/" });

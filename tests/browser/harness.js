@@ -72,7 +72,8 @@ export class App {
       for (let quietFrames = 0; quietFrames < 3; ) {
         await new Promise(requestAnimationFrame);
         if (document.querySelector(".fault")) throw new Error("The page has panicked.");
-        quietFrames = document.querySelector(".app[data-idle]") ? quietFrames + 1 : 0;
+        const isDrawn = [...document.querySelectorAll(".chart > canvas:not([width])")].every((canvas) => !canvas.parentElement.clientWidth);
+        quietFrames = isDrawn && document.querySelector(".app[data-idle]") ? quietFrames + 1 : 0;
       }
     });
   }

@@ -123,7 +123,7 @@ fn a_dialect_comes_from_the_flag_or_the_extension_and_writes_no_file() {
 #[test]
 fn a_report_gives_each_data_step_before_the_next_analysis() {
     let script = ["-e", "FILTER x > 1", "-e", "REGRESS y WITH x", "-e", "DESCRIBE y"];
-    let (_, report, _) = run(&[&script[..], &["--format", "markdown"]].concat());
+    let (_, report, _) = run(&[&script[..], &["--format", "md"]].concat());
     let (before, after) = report.split_once("REGRESS y WITH x").unwrap();
     assert!(before.contains("FILTER x > 1") && !after.contains("FILTER x > 1"), "{report}");
 }

@@ -51,8 +51,10 @@ pub fn Results() -> Html {
     // Fading the old report repaints all of it, which would hold up a quick new one.
     let is_slow = use_store(|state| state.progress.is_some());
     let answered = latest.answered.as_ref().filter(|_| current.is_some());
-    use_effect_with(answered.map(|(query, _)| query.step), |_| {
-        dom::find(".centre-body").inspect(|pane| pane.set_scroll_top(0));
+    use_effect_with(answered.map(|(query, _)| query.step), |step| {
+        // On leaving a report: before the first there is nothing to scroll, and it costs a layout.
+        let pane = step.and_then(|_| dom::find(".centre-body"));
+        move || pane.iter().for_each(|pane| pane.set_scroll_top(0))
     });
     let content = match answered {
         Some((query, Ok(report))) => {

@@ -6,6 +6,7 @@ use residua_chart::{Chart, Drawn, Hit, Style, Theme, draw_on_canvas};
 use residua_engine::words::grouped;
 use yew::prelude::*;
 
+use super::frames::paint_soon;
 use super::hooks::{use_media, use_size};
 use crate::dom;
 
@@ -49,8 +50,7 @@ pub fn ChartCanvas(props: &Props) -> Html {
         let (drawn, canvas) = (drawn.clone(), canvas.clone());
         use_effect_with((props.chart.clone(), size, ratio, style), move |inputs| {
             let (chart, size, ratio, style) = inputs.clone();
-            // In time for the same frame, but not in the task that built the report around it.
-            let request = gloo_render::request_animation_frame(move |_| {
+            let request = paint_soon(move || {
                 if let Some(canvas) = canvas.cast().filter(|_| size.0 > 0.0 && size.1 > 0.0) {
                     let picture = draw_on_canvas(&chart, &canvas, size, ratio, &style);
                     drawn.replace(picture.unwrap_or_default());

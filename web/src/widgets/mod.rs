@@ -3,6 +3,7 @@
 mod canvas;
 mod chart_data;
 mod dialog;
+mod frames;
 mod hooks;
 mod icon;
 mod menu;
