@@ -77,6 +77,7 @@ scenario("a new release is offered, and taking it keeps the work", async (app, t
 });
 
 scenario("the site offers the single file, which runs from file:// in Chromium", async (app) => {
+  await stored(app);
   await app.openFile(CARS);
   await app.click("Save");
   const { buffer } = await app.download("Residua as one file", "menuitem");

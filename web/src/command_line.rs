@@ -46,7 +46,7 @@ impl Entry {
     }
 
     fn text(&self) -> String {
-        self.element().map(|entry| entry.value()).unwrap_or_default()
+        self.element().map_or_default(|entry| entry.value())
     }
 
     fn set(&self, text: &str) {
@@ -77,7 +77,7 @@ impl Entry {
 
 fn command_in_view(state: &store::State) -> String {
     let step = state.work.as_ref().and_then(|work| work.current_step());
-    step.map(|step| step.command.to_string()).unwrap_or_default()
+    step.map_or_default(|step| step.command.to_string())
 }
 
 #[component]

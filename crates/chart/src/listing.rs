@@ -45,7 +45,7 @@ fn list(layer: &Layer, x: &Axis, y: &Axis) -> Listing {
     let (kind, headings, rows): (&str, Vec<String>, Vec<Vec<String>>) = match &layer.mark {
         Mark::Points(cloud) if cloud.points.iter().any(|point| point.row.is_some()) => {
             let row = |point: &crate::Point| {
-                let case = point.row.map(|row| (row + 1).to_string()).unwrap_or_default();
+                let case = point.row.map_or_default(|row| (row + 1).to_string());
                 let flagged = point.flagged.then(|| "flagged".to_owned());
                 let binned = (point.count > 1).then(|| format!("stands for {} cases", point.count));
                 let note = flagged.into_iter().chain(binned).collect::<Vec<_>>().join(", ");

@@ -2,7 +2,7 @@
 
 use crate::distributions::normal_quantile;
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 #[derive(Clone, Debug)]
 pub struct Random(ChaCha8Rng);

@@ -101,7 +101,7 @@ impl Numeral {
         let (mut rest, mut unit, mut signs, mut negative) = (text.trim(), "", 0, false);
         // Signs, brackets and a unit wrap the digits in any order: -$5, $-5, ($5), $(5), 5- €.
         while !(rest.starts_with(is_digit_or_mark) && rest.ends_with(is_digit_or_mark)) {
-            let bracketed = rest.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+            let bracketed = rest.strip_circumfix('(', ')');
             if let Some(inner) = bracketed.or(rest.strip_prefix('-')).or(rest.strip_suffix('-')) {
                 (rest, signs, negative) = (inner, signs + 1, true);
             } else if let Some(inner) = rest.strip_prefix('+') {

@@ -85,7 +85,7 @@ fn ranked<'a>(table: &'a Table, current: Option<&Command>) -> Vec<&'a Column> {
         measured[..=response].rotate_right(1);
     }
     measured.extend(others);
-    let in_view: Vec<&str> = current.map(variables).unwrap_or_default();
+    let in_view: Vec<&str> = current.map_or_default(variables);
     measured.sort_by_key(|column| {
         in_view.iter().position(|name| *name == column.name).unwrap_or(usize::MAX)
     });
@@ -135,5 +135,5 @@ fn distinct(column: &Column) -> usize {
 
 /// Whether the column counts up by one, as an identifier or a year does.
 fn is_row_number(column: &Column) -> bool {
-    column.values.windows(2).take(GLANCE).all(|pair| pair[1] - pair[0] == 1.0)
+    column.values.array_windows().take(GLANCE).all(|[value, next]| next - value == 1.0)
 }

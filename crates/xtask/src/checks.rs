@@ -15,20 +15,12 @@ pub fn test(shell: &Shell) -> Result {
     tools::chromium(shell)?;
     shell.run("cargo", &[&["test"][..], &NATIVE].concat())?;
     site::build(shell, Profile::Release)?;
-    let mut files: Vec<String> = std::fs::read_dir(shell.root.join("tests/browser"))?
-        .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
-        .filter(|name| name.ends_with(".test.js"))
-        .map(|name| format!("tests/browser/{name}"))
-        .collect();
-    files.sort();
-    let mut arguments = vec!["--test", "--test-reporter=spec", "--test-concurrency=2"];
-    arguments.extend(files.iter().map(String::as_str));
-    shell.run("node", &arguments)
+    let files = "tests/browser/*.test.js";
+    shell.run("node", &["--test", "--test-reporter=spec", "--test-concurrency=2", files])
 }
 
 /// Has R answer new random analyses, and runs the test that compares the engine with them.
 pub fn differential(shell: &Shell, count: &str) -> Result {
-    tools::rust(shell)?;
     let cases = shell.root.join("target/differential.tsv").display().to_string();
     // Seeds below 1000 belong to the sample that is kept with the tests.
     shell.run(

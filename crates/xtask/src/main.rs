@@ -24,7 +24,6 @@ Usage: cargo xtask TASK
                             time the site, the terminal, both beside R and webR, or other actions
   lint                      check formatting, run Clippy and ESLint, and type-check the JavaScript
   differential [COUNT]      compare random analyses with R (2000 unless told)
-  cargo ARGUMENTS...        run cargo with the toolchain that the other tasks use
 
 Tools that are missing are installed under .tools/.";
 
@@ -60,10 +59,6 @@ fn run(arguments: &[&str]) -> Result {
         ["differential", count] => checks::differential(&shell, count),
         ["bench", ref flags @ ..] => bench::run(&shell, flags),
         ["lint"] => checks::lint(&shell),
-        ["cargo", ref rest @ ..] => {
-            tools::rust(&shell)?;
-            shell.run("cargo", rest)
-        }
         _ => Err(USAGE.into()),
     }
 }

@@ -5,7 +5,6 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 pub struct Shell {
     pub root: PathBuf,
@@ -18,9 +17,8 @@ impl Shell {
             .ancestors()
             .nth(2)
             .ok_or("xtask is not inside the repository.")?;
-        let own =
-            ["bin", "conda/bin", "trunk/bin", "binaryen/bin", "node/bin", "npm/node_modules/.bin"]
-                .map(|folder| root.join(".tools").join(folder));
+        let own = ["bin", "trunk/bin", "binaryen/bin", "node/bin", "npm/node_modules/.bin"]
+            .map(|folder| root.join(".tools").join(folder));
         let inherited = env::var_os("PATH").unwrap_or_default();
         let path = env::join_paths(own.into_iter().chain(env::split_paths(&inherited)))?;
         Ok(Self { root: root.to_owned(), path })
@@ -38,8 +36,7 @@ impl Shell {
     fn command(&self, program: &str, arguments: &[&str]) -> Result<Command> {
         let found = self.find(program).ok_or(format!("{program} is not installed."))?;
         let mut command = Command::new(found);
-        // CARGO names the toolchain that built xtask, which may not be the one in .tools.
-        command.args(arguments).current_dir(&self.root).env("PATH", &self.path).env_remove("CARGO");
+        command.args(arguments).current_dir(&self.root).env("PATH", &self.path);
         // Trunk reads NO_COLOR as a flag of its own and refuses the usual value, 1.
         if env::var_os("NO_COLOR").is_some() {
             command.env("NO_COLOR", "true");
@@ -48,25 +45,10 @@ impl Shell {
     }
 
     pub fn run(&self, program: &str, arguments: &[&str]) -> Result {
-        self.run_within(Duration::MAX, program, arguments)
-    }
-
-    /// Runs a program and ends it if it takes longer than `limit`.
-    pub fn run_within(&self, limit: Duration, program: &str, arguments: &[&str]) -> Result {
         let line = format!("{program} {}", arguments.join(" "));
         eprintln!("$ {line}");
-        let started = Instant::now();
-        let mut child = self.command(program, arguments)?.spawn()?;
-        while started.elapsed() < limit {
-            match child.try_wait()? {
-                Some(status) if status.success() => return Ok(()),
-                Some(status) => return Err(format!("`{line}` failed ({status}).").into()),
-                None => std::thread::sleep(Duration::from_millis(50)),
-            }
-        }
-        child.kill()?;
-        child.wait()?;
-        Err(format!("`{line}` did not finish in {} seconds.", limit.as_secs()).into())
+        let status = self.command(program, arguments)?.status()?;
+        status.success().ok_or_else(|| format!("`{line}` failed ({status}).").into())
     }
 
     /// What a program prints, or nothing if it is absent or fails.

@@ -4,13 +4,11 @@ use crate::Result;
 use crate::shell::Shell;
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
-const TRUNK_VERSION: &str = "0.21.14";
-const BINARYEN_VERSION: &str = "121";
-const CONDA_RUST_VERSION: &str = "1.96";
-const OLDEST_NODE: u32 = 20;
+const TRUNK_VERSION: &str = "0.22.1";
+const BINARYEN_VERSION: &str = "132";
+const OLDEST_NODE: u32 = 26;
 
 /// Makes sure that the `rustc` on the path can compile for the browser.
 pub fn rust(shell: &Shell) -> Result {
@@ -18,30 +16,17 @@ pub fn rust(shell: &Shell) -> Result {
     if libraries.is_some_and(|folder| Path::new(&folder).is_dir()) {
         return Ok(());
     }
-    // Behind some firewalls rustup stalls instead of failing. Wait less where there is another way.
-    let has_conda = shell.find("micromamba").is_some();
-    let patience = Duration::from_secs(if has_conda { 20 } else { 300 });
-    match shell.run_within(patience, "rustup", &["target", "add", WASM_TARGET]) {
-        Ok(()) => Ok(()),
-        Err(error) if has_conda => {
-            eprintln!("{error} Taking Rust from conda-forge instead.");
-            let rust = format!("rust={CONDA_RUST_VERSION}");
-            let library = format!("rust-std-{WASM_TARGET}={CONDA_RUST_VERSION}");
-            conda(shell, "conda", &[&rust, &library])
-        }
-        Err(error) => Err(format!(
-            "{error}\nResidua needs Rust's {WASM_TARGET} target. Add it to your toolchain, \
-             or install micromamba so that it can be taken from conda-forge."
-        )
-        .into()),
-    }
+    shell.run("rustup", &["target", "add", WASM_TARGET]).map_err(|error| {
+        format!("{error}\nResidua needs Rust's {WASM_TARGET} target. Add it to your toolchain.")
+            .into()
+    })
 }
 
 /// Trunk, and the wasm-bindgen whose version matches the library in `Cargo.lock`.
 pub fn bundler(shell: &Shell) -> Result {
     rust(shell)?;
     // Ready-made where that can be had, as compiling Trunk takes minutes.
-    if shell.find("trunk").is_none() && conda(shell, "trunk", &["trunk=0.21"]).is_err() {
+    if shell.find("trunk").is_none() && conda(shell, "trunk", &["trunk>=0.21"]).is_err() {
         cargo_install(shell, "trunk", TRUNK_VERSION, &["--debug", "--no-default-features"])?;
     }
     let lock = fs::read_to_string(shell.root.join("Cargo.lock"))?;
@@ -68,7 +53,7 @@ pub fn node(shell: &Shell) -> Result {
     let version = shell.output("node", &["--version"]).unwrap_or_default();
     let major = version.trim_start_matches('v').split('.').next().and_then(|n| n.parse().ok());
     if major.unwrap_or(0) < OLDEST_NODE {
-        conda(shell, "node", &["nodejs=22"]).map_err(|error| {
+        conda(shell, "node", &[&format!("nodejs>={OLDEST_NODE}")]).map_err(|error| {
             format!("The browser tests need Node.js {OLDEST_NODE} or later, and {error}")
         })?;
     }

@@ -105,10 +105,8 @@ pub fn RenameDialog(props: &RenameProps) -> Html {
             (input.clone(), props.column.clone(), props.on_close.clone(), refusal.setter());
         move |event: SubmitEvent| {
             event.prevent_default();
-            let name = input
-                .cast::<web_sys::HtmlInputElement>()
-                .map(|input| input.value())
-                .unwrap_or_default();
+            let name =
+                input.cast::<web_sys::HtmlInputElement>().map_or_default(|input| input.value());
             let (close, refusal) = (close.clone(), refusal.clone());
             actions::attempt(&Revision::Rename { column: column.clone(), name }, move |outcome| {
                 match outcome {

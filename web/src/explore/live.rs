@@ -35,7 +35,7 @@ impl PartialEq for Live {
 
 fn saved(state: &State, step: StepId) -> Exploration {
     let step = state.work.as_ref().and_then(|work| work.project.step(step));
-    step.map(|step| step.view.explore.clone()).unwrap_or_default()
+    step.map_or_default(|step| step.view.explore.clone())
 }
 
 #[hook]

@@ -185,7 +185,7 @@ fn AxisFields(props: &AxisProps) -> Html {
         html! {
             <div class="field">
                 <label class="field-name" for={id.clone()}>{label}</label>
-                <TextBox {id} value={value.map(show).unwrap_or_default()} placeholder="automatic" {on_commit}
+                <TextBox {id} value={value.map_or_default(show)} placeholder="automatic" {on_commit}
                     invalid={refusal.is_some_and(|(at_max, _)| at_max == is_max)} />
             </div>
         }

@@ -73,7 +73,7 @@ fn ask_for_file(query: &impl Query<Answer = ()>, done: impl FnOnce(Blob) + 'stat
 
 /// A name after the data's: `cars-report.docx`.
 fn file_name(what: &str, extension: &str) -> String {
-    let title = store::work().map(|work| work.title().to_owned()).unwrap_or_default();
+    let title = store::work().map_or_default(|work| work.title().to_owned());
     format!("{title}-{what}.{extension}")
 }
 

@@ -97,7 +97,7 @@ pub fn print_current() {
 #[component]
 pub fn ReportForm() -> Html {
     let choices = use_state(|| Choices {
-        title: store::work().map(|work| work.title().to_owned()).unwrap_or_default(),
+        title: store::work().map_or_default(|work| work.title().to_owned()),
         every_analysis: true,
         with_folded: true,
         apa: false,

@@ -165,9 +165,7 @@ fn column_choices(
 fn column(form: &Form, field: &'static Field, id: &AttrValue, accepts: Accepts) -> Html {
     let value = match form.command.given(field.key) {
         Some(Value::Name(name)) => name.clone(),
-        Some(Value::Names(names)) => {
-            names.first().map(|range| range.from.clone()).unwrap_or_default()
-        }
+        Some(Value::Names(names)) => names.first().map_or_default(|range| range.from.clone()),
         Some(_) => A_NUMBER.into(),
         None => String::new(),
     };

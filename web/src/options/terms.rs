@@ -98,7 +98,7 @@ impl Builder {
     fn unused(&self) -> Vec<String> {
         let command = &self.form.command;
         let response = command.spec().slots.first().and_then(|slot| command.expr(slot).ok());
-        let mut used = response.map(Expr::names).unwrap_or_default();
+        let mut used = response.map_or_default(Expr::names);
         for term in self.terms() {
             if let Term::Variable(Expr::Name(name)) | Term::Polynomial(Expr::Name(name), _) = term {
                 used.push(name);

@@ -86,7 +86,7 @@ pub fn Typed(TypedProps { form, name, id }: &TypedProps) -> Html {
     let value = match form.command.value(field).as_deref() {
         Some(Value::Name(name)) => name.clone(),
         Some(Value::Literals(texts)) if matches!(field.kind, Kind::Literal) => texts.concat(),
-        value => value.map(Value::to_string).unwrap_or_default(),
+        value => value.map_or_default(Value::to_string),
     };
     let on_commit = {
         let (form, refusal, shown) = (form.clone(), refusal.setter(), value.clone());

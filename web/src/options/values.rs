@@ -72,14 +72,14 @@ fn ordering(form: &Form, field: &'static Field, values: &[Pair]) -> Html {
 }
 
 fn replacements(form: &Form, field: &'static Field, values: &[Pair], id: &str) -> Html {
-    let rules = form.command.given(field.key).map(Value::to_string).unwrap_or_default();
+    let rules = form.command.given(field.key).map_or_default(Value::to_string);
     // Ranges, lists and words such as ELSE are left to the text box.
     let Some(pairs) = read(&rules).filter(|pairs| spell(pairs) == rules) else { return nothing() };
     let placeholder: &'static str =
         if field.key == recode::RULES.key { "unchanged" } else { "label" };
     let line = |(index, (value, shown)): (usize, &Pair)| {
         let at = pairs.iter().position(|(old, _)| old == value || old == shown);
-        let given = at.map(|at| pairs[at].1.clone()).unwrap_or_default();
+        let given = at.map_or_default(|at| pairs[at].1.clone());
         let (before, old) = (pairs.clone(), value.clone());
         let on_commit = form.setter(field, move |new: String| {
             let (mut pairs, new) = (before.clone(), new.trim().to_owned());

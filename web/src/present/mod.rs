@@ -177,7 +177,7 @@ pub fn Presentation() -> Html {
         dom::document().fullscreen_element().map_or_else(stop, drop)
     });
     use_effect_with((), |()| dom::focus(".stage"));
-    let all = work.as_ref().map(|work| analyses(&work.project)).unwrap_or_default();
+    let all = work.as_ref().map_or_default(|work| analyses(&work.project));
     let at = all.iter().position(|id| work.as_ref().is_some_and(|work| work.current == Some(*id)));
     let steps = on_stage(&all, at.unwrap_or(0), &stage.beside);
     let latest = use_answer(Some(Slides { steps, section: stage.section.clone(), selected }));
@@ -189,7 +189,7 @@ pub fn Presentation() -> Html {
     let mut compared: Vec<Chart> = (reports.iter().filter(|_| is_compared))
         .map(|report| {
             let all: Vec<_> = report.iter().flat_map(charts).collect();
-            all.get(stage.figure).or(all.first()).map(|chart| (*chart).clone()).unwrap_or_default()
+            all.get(stage.figure).or(all.first()).map_or_default(|chart| (*chart).clone())
         })
         .collect();
     if !stage.has_own_axes {

@@ -58,7 +58,7 @@ fn grid(origin: &Origin, table: &Table, layout: &Matrix, shown: usize) -> Html {
     let entry = current.or(table.rows.iter().find(|row| row.action.is_some()));
     let cell = |row: &Option<&Row>| {
         let Some(row) = row else { return html! { <td /> } };
-        let text = row.cells.get(shown).map(|cell| cell.show(format)).unwrap_or_default();
+        let text = row.cells.get(shown).map_or_default(|cell| cell.show(format));
         let content = html! { <><span data-column={table.headings[shown].key.clone()}>{text}</span>{badges(row)}</> };
         // Shades from −1 to 1 belong to the table's own statistic, whichever is written in them.
         let shaded = if layout.heat == Heat::Diverging { layout.shown } else { shown };

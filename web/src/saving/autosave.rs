@@ -130,7 +130,7 @@ async fn write(work: &Work, table: &Blob, is_example: bool) -> Result<(), JsValu
         analyses: work.project.analyses().count(),
         time: js_sys::Date::now(),
     };
-    transaction.put(&entry, &head, Some(table).filter(|_| !has_table || own_key.is_none()))?;
+    transaction.put(&entry, &head, (!has_table || own_key.is_none()).then_some(table))?;
     transaction.finish().await?;
     if stored.is_some() && own_key.is_none() {
         Message::information("Another tab has changed this project, so your work here is now saved as a copy of its own.").show();

@@ -77,7 +77,7 @@ fn run_on(file: &File, text: &str) -> Result<(), Error> {
 #[component]
 pub fn ScriptDialog() -> Html {
     let work = store::work();
-    let text = use_state(|| work.as_ref().map(|work| work.project.script()).unwrap_or_default());
+    let text = use_state(|| work.as_ref().map_or_default(|work| work.project.script()));
     let refusal = use_state(|| None::<(String, Error)>);
     let refuse = {
         let (refusal, text) = (refusal.setter(), (*text).clone());

@@ -87,7 +87,7 @@ const HAS_BEGUN: &str = "begun";
 pub const HAS_READ: &str = "read";
 
 pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(value).expect("messages hold only plain data")
+    postcard::to_vec(value).expect("messages hold only plain data")
 }
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Failure> {

@@ -87,15 +87,15 @@ impl Area {
     pub fn clip_line(&self, line: &[Pixel]) -> Vec<Vec<Pixel>> {
         let mut pieces: Vec<Vec<Pixel>> = Vec::new();
         let mut joined = false;
-        for pair in line.windows(2) {
-            let Some((enter, leave)) = self.crossing(pair[0], pair[1]) else {
+        for &[from, to] in line.array_windows() {
+            let Some((enter, leave)) = self.crossing(from, to) else {
                 joined = false;
                 continue;
             };
-            let end = between(pair[0], pair[1], leave);
+            let end = between(from, to, leave);
             match pieces.last_mut() {
                 Some(piece) if joined => piece.push(end),
-                _ => pieces.push(vec![between(pair[0], pair[1], enter), end]),
+                _ => pieces.push(vec![between(from, to, enter), end]),
             }
             joined = leave == 1.0;
         }
@@ -126,12 +126,12 @@ pub(super) fn dash(line: &[Pixel], pattern: &[f64]) -> Vec<Vec<Pixel>> {
     let mut strokes = Vec::new();
     let mut piece = line[..1].to_vec();
     let (mut step, mut wanted) = (0, pattern[0]);
-    for pair in line.windows(2) {
-        let length = libm::hypot(pair[1].0 - pair[0].0, pair[1].1 - pair[0].1);
+    for &[from, to] in line.array_windows() {
+        let length = libm::hypot(to.0 - from.0, to.1 - from.1);
         let mut covered = 0.0;
         while length - covered > wanted {
             covered += wanted;
-            let cut = between(pair[0], pair[1], covered / length);
+            let cut = between(from, to, covered / length);
             piece.push(cut);
             let finished = std::mem::replace(&mut piece, vec![cut]);
             if step % 2 == 0 {
@@ -141,7 +141,7 @@ pub(super) fn dash(line: &[Pixel], pattern: &[f64]) -> Vec<Vec<Pixel>> {
             wanted = pattern[step % pattern.len()];
         }
         wanted -= length - covered;
-        piece.push(pair[1]);
+        piece.push(to);
     }
     if step % 2 == 0 {
         strokes.push(piece);

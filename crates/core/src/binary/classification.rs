@@ -105,7 +105,7 @@ impl Ranking {
 
     /// The chance that an event outranks a non-event, with a tie counting a half.
     pub fn area_under_roc(&self) -> f64 {
-        self.roc().windows(2).map(|p| 0.5 * (p[1].0 - p[0].0) * (p[1].1 + p[0].1)).sum()
+        self.roc().array_windows().map(|[a, b]| 0.5 * (b.0 - a.0) * (b.1 + a.1)).sum()
     }
 
     /// At most ten groups of about equal size; tied cases stay together.

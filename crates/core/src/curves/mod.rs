@@ -142,7 +142,7 @@ impl Data {
 
     /// The usual distance between neighbouring values of x.
     fn spacing(&self) -> f64 {
-        let gaps: Vec<f64> = self.levels.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        let gaps: Vec<f64> = self.levels.array_windows().map(|[low, high]| high - low).collect();
         sorted(&gaps)[(gaps.len() - 1) / 2]
     }
 

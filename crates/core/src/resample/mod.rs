@@ -112,7 +112,7 @@ impl Gathered {
         let take = |values: &[f64]| rows.iter().map(|&row| values[row]).collect::<Vec<_>>();
         let column = |column: &Column| PreciseColumn {
             high: take(column.high),
-            low: column.low.map(take).unwrap_or_default(),
+            low: column.low.map_or_default(take),
         };
         Self {
             columns: design.columns.iter().map(column).collect(),

@@ -13,7 +13,7 @@ use crate::Column;
 fn push_number(text: &mut String, value: f64) {
     let mut buffer = zmij::Buffer::new();
     let digits = buffer.format_finite(value + 0.0);
-    text.push_str(digits.strip_suffix(".0").unwrap_or(digits));
+    text.push_str(digits.trim_suffix(".0"));
 }
 
 /// Looks up each row's label; `None` where it is missing or the column has no levels to show.

@@ -16,7 +16,7 @@ pub(super) fn text<'a>(
         .filter(|_| account.options.get("encoding").is_none())
         .ok_or_else(ImportError::no_reader)?;
     account.took("encoding", "UTF-8");
-    Ok(text.strip_prefix('\u{feff}').unwrap_or(text).into())
+    Ok(text.trim_prefix('\u{feff}').into())
 }
 
 /// Without an early exit this is vectorised, and as a call it is optimised while a browser runs it.

@@ -1,7 +1,7 @@
 //! The fast reader against a plain one, on random tables.
 
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{RngCore, SeedableRng};
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use crate::{read, try_read};
 

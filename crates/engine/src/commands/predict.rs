@@ -144,9 +144,6 @@ pub(crate) fn input(column: &Column) -> PredictorInput {
     PredictorInput {
         name: column.name.clone(),
         levels: levels.map(|level| level.label.clone()).collect(),
-        typical: glance
-            .get(glance.len() / 2)
-            .map(|middle| column.value_text(*middle))
-            .unwrap_or_default(),
+        typical: glance.get(glance.len() / 2).map_or_default(|middle| column.value_text(*middle)),
     }
 }

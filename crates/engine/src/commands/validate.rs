@@ -70,11 +70,7 @@ impl Procedure {
                 return fixed();
             }
             Box::new(move |all| {
-                Ok(plan
-                    .run(Some(all.factor()), &|_| {})?
-                    .pop()
-                    .map(|last| last.terms)
-                    .unwrap_or_default())
+                Ok(plan.run(Some(all.factor()), &|_| {})?.pop().map_or_default(|last| last.terms))
             })
         };
         Ok(Self { frame: candidates.frame().unwrap_or(&model.frame).clone(), choose: Some(choose) })

@@ -125,7 +125,7 @@ impl Expander<'_> {
                 Term::Without(unwanted) => {
                     let unwanted = self.term(unwanted)?;
                     if !unwanted.iter().any(|term| terms.contains(term)) {
-                        let name = unwanted.first().map(ModelTerm::label).unwrap_or_default();
+                        let name = unwanted.first().map_or_default(ModelTerm::label);
                         let message = format!(
                             "{name} is not among the terms, so it cannot be taken out. For a difference, write I(a - b); for a range of columns, a-b without spaces."
                         );

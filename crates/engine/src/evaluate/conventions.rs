@@ -48,15 +48,16 @@ impl Evaluator<'_> {
 
     /// Pairs of a condition and a value, then the value for rows where no condition is true.
     fn when(&self, operands: &[Operand]) -> Result<Operand> {
-        let (pairs, otherwise) = (operands.chunks_exact(2), &operands[operands.len() - 1]);
-        for pair in pairs.clone() {
-            pair[0].clone().numeric()?;
+        let (pairs, otherwise) = (operands.as_chunks::<2>().0, &operands[operands.len() - 1]);
+        for [condition, _] in pairs {
+            condition.clone().numeric()?;
         }
         let chosen = |row: usize| {
-            let first = pairs.clone().find(|pair| as_truth(pair[0].number(row)) == Some(true));
-            first.map_or(otherwise, |pair| &pair[1])
+            let first =
+                pairs.iter().find(|[condition, _]| as_truth(condition.number(row)) == Some(true));
+            first.map_or(otherwise, |[_, value]| value)
         };
-        let mut values = pairs.clone().map(|pair| &pair[1]).chain([otherwise]);
+        let mut values = pairs.iter().map(|[_, value]| value).chain([otherwise]);
         if !values.any(Operand::is_text) {
             return Ok(self.by_row(|row| chosen(row).number(row)));
         }

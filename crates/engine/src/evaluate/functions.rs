@@ -156,7 +156,7 @@ impl Evaluator<'_> {
         let column = if yes.is_text() || no.is_text() {
             Column::text(
                 "",
-                (0..self.rows()).map(|row| chosen(row).map(|o| o.text(row)).unwrap_or_default()),
+                (0..self.rows()).map(|row| chosen(row).map_or_default(|o| o.text(row))),
             )
         } else {
             let kind = [yes.kind(), no.kind()]

@@ -87,10 +87,7 @@ impl Run {
                     ),
                 };
             let caption = step.map_or("The start".into(), |step| {
-                let p = step
-                    .test
-                    .map(|test| format!(" ({})", p_statement(test.p())))
-                    .unwrap_or_default();
+                let p = step.test.map_or_default(|test| format!(" ({})", p_statement(test.p())));
                 format!(
                     "{} {}{p}",
                     candidates.label(step.term),

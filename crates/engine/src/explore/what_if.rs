@@ -237,7 +237,7 @@ fn with_ghost(
     };
     Scene {
         invitation: "Drag a point, click an empty place to add one, or double-click one to remove it. The data change only if you keep the changes.",
-        caption: now.as_ref().map(|now| now.equation.clone()).unwrap_or_default(),
+        caption: now.as_ref().map_or_default(|now| now.equation.clone()),
         readings: now
             .iter()
             .flat_map(|now| readings(now, &cloud))
@@ -278,7 +278,7 @@ fn with_robust_fit(explorer: &Explorer, Canvas { cloud, grid, chart, .. }: Canva
     let distrusted = (0..cloud.cases.len()).filter(|&row| is_distrusted(row)).count();
     Scene {
         invitation: "Drag a point far from the rest. The ordinary fit follows it; the robust fit takes away its weight.",
-        caption: robust.as_ref().map(|fit| fit.equation.clone()).unwrap_or_default(),
+        caption: robust.as_ref().map_or_default(|fit| fit.equation.clone()),
         readings: compared
             .chain([Reading::formatted("All but ignored", distrusted as f64, Format::Exact)])
             .collect(),

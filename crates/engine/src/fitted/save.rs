@@ -10,8 +10,7 @@ use crate::{Context, Output, fields};
 
 /// Adds whole columns to the data of the steps that follow. No existing column is replaced.
 pub fn save_columns(context: &Context<'_>, output: &mut Output, columns: Vec<(String, Vec<f64>)>) {
-    let prefix =
-        context.command.name(&fields::SAVE_AS).map(|name| format!("{name}_")).unwrap_or_default();
+    let prefix = context.command.name(&fields::SAVE_AS).map_or_default(|name| format!("{name}_"));
     let mut table = context.data.table.clone();
     let mut names = Vec::new();
     for (name, values) in columns {

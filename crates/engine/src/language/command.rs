@@ -82,7 +82,7 @@ impl Command {
             return Ok(());
         };
         let example = self.spec.example.lines().rfind(|line| line.starts_with(self.spec.keyword));
-        let hint = example.map(|line| format!(" For example: {line}")).unwrap_or_default();
+        let hint = example.map_or_default(|line| format!(" For example: {line}"));
         Err(Error::new(format!("{} still needs “{}”.{hint}", self.spec.keyword, slot.label)))
     }
 
@@ -158,7 +158,7 @@ impl Command {
 
     /// Reads again what a `Custom` field holds.
     pub fn reread<T>(&self, field: &Field, read: fn(&mut Tokens<'_>) -> Result<T>) -> Result<T> {
-        read(&mut Tokens::new(&self.given(field.key).map(ToString::to_string).unwrap_or_default())?)
+        read(&mut Tokens::new(&self.given(field.key).map_or_default(ToString::to_string))?)
     }
 
     pub fn analyses(&self, field: &Field) -> &[usize] {

@@ -226,7 +226,7 @@ fn scan(rest: &str, first: char) -> Result<(Token, usize)> {
     } else if first.is_alphabetic() || first == '_' {
         let length = rest.find(|letter| !is_word_part(letter)).unwrap_or(rest.len());
         Ok((Token::Word(rest[..length].into()), length))
-    } else if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) {
+    } else if rest.trim_prefix('.').starts_with(|c: char| c.is_ascii_digit()) {
         let length = number_length(rest);
         let number = rest[..length].parse().ok().filter(|value: &f64| value.is_finite());
         Ok((number.map_or(Token::Other, Token::Number), length))

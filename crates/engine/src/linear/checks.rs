@@ -309,8 +309,7 @@ fn influence(model: &Rc<Linear>, robust: Option<Action>) -> Check {
         .data()
         .filter
         .as_ref()
-        .map(|filter| format!("({}) and ", filter.condition))
-        .unwrap_or_default();
+        .map_or_default(|filter| format!("({}) and ", filter.condition));
     let without = Action::new(format!("Filter out case {case}"))
         .prepare(format!("FILTER {kept}case() <> {case}"));
     judge(check, true, finding, robust.into_iter().chain([without]).collect())

@@ -61,7 +61,7 @@ impl Linear {
         sample.require(needed);
         match most.filter(|&most| (rows - sample.len()) as f64 > most) {
             Some(most) => {
-                let cause = sample.notes().pop().map(|note| note.text).unwrap_or_default();
+                let cause = sample.notes().pop().map_or_default(|note| note.text);
                 let message =
                     format!("Too many cases have missing data: MDHANDLING allows {most}. {cause}");
                 Err(Error::about(MOST_MISSING.key, message))

@@ -37,7 +37,7 @@ pub struct Saved {
 
 /// Whether a file is meant to be a project, be it ever so damaged.
 pub fn is_project(name: &str, bytes: &[u8]) -> bool {
-    let start = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).trim_ascii_start();
+    let start = bytes.trim_prefix(BYTE_ORDER_MARK).trim_ascii_start();
     name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(EXTENSION))
         || start
             .strip_prefix(b"{")
@@ -78,7 +78,7 @@ pub fn read(bytes: &[u8]) -> Result<Saved> {
     struct Version {
         residua: u32,
     }
-    let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+    let bytes = bytes.trim_prefix(BYTE_ORDER_MARK);
     let file = serde_json::from_slice::<schema::File>(bytes);
     let version = match &file {
         Ok(file) => Some(file.residua),

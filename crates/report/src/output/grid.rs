@@ -107,7 +107,7 @@ impl<'a> Writer<'a> {
         };
         let rows = move |index: usize| match (table.rows.get(index), table.source()) {
             (None, Some(source)) => line(&source.row(index)),
-            (row, _) => row.map(&line).unwrap_or_default(),
+            (row, _) => row.map_or_default(&line),
         };
         let mut grid = Grid::new(table, columns, count, Box::new(rows));
         let total = table.long_count.unwrap_or(table.rows.len());

@@ -32,9 +32,7 @@ impl Record {
     /// The bytes from its length on, if a record of this kind comes next. Releases before 117 have
     /// no tags, and the oldest have lengths of two bytes, which need no check.
     fn find_length(self, rest: &[u8], release: Release) -> Option<&[u8]> {
-        let after = |opening: &[u8], tag: &[u8]| {
-            rest.strip_prefix(opening).unwrap_or(rest).strip_prefix(tag)
-        };
+        let after = |opening: &[u8], tag: &[u8]| rest.trim_prefix(opening).strip_prefix(tag);
         match (self, release >= Release::V117) {
             (Self::Characteristic, true) => {
                 after(b"<characteristics>", b"<ch>").or(after(b"</ch>", b"<ch>"))
@@ -47,7 +45,7 @@ impl Record {
             }
             (Self::LongString, false) => None,
             (Self::ValueLabels, true) => after(b"<value_labels>", b"<lbl>"),
-            (Self::ValueLabels, false) => Some(rest).filter(|_| release >= Release::V108),
+            (Self::ValueLabels, false) => (release >= Release::V108).then_some(rest),
         }
     }
 }

@@ -43,7 +43,7 @@ impl Dialect {
         let inner = self
             .quote
             .map(char::from)
-            .and_then(|quote| Some((written.strip_prefix(quote)?.strip_suffix(quote)?, quote)));
+            .and_then(|quote| Some((written.strip_circumfix(quote, quote)?, quote)));
         match inner {
             None => written.into(),
             Some((inner, quote)) if !inner.contains(quote) => trimmed(inner).into(),
