@@ -42,9 +42,9 @@ export async function serve(folder = DIST) {
   return site;
 }
 
-export function launch() {
+export function launch({ prefersShell = false } = {}) {
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-quic"];
-  return chromium.launch({ executablePath: findChromium(), args });
+  return chromium.launch({ executablePath: findChromium({ prefersShell }), args });
 }
 
 /** One tab of Residua, in the words of its user. `page` is Playwright's. */
@@ -189,13 +189,13 @@ export function assertShows(shown, expected) {
 let sharedBrowser;
 
 /** Declares tests that each get a fresh browser profile: `scenario(name, async (app) => …)`. */
-export function scenarios() {
+export function scenarios({ prefersShell = true } = {}) {
   after(async () => (await sharedBrowser)?.close());
   return (name, body, contextOptions = {}) =>
     test(name, { timeout: 180_000 }, async (t) => {
       const site = await serve();
       t.after(site.close);
-      const context = await (await (sharedBrowser ??= launch())).newContext({ viewport: LAPTOP, ...contextOptions });
+      const context = await (await (sharedBrowser ??= launch({ prefersShell }))).newContext({ viewport: LAPTOP, ...contextOptions });
       t.after(() => context.close());
       context.setDefaultTimeout(Number(process.env.RESIDUA_PATIENCE_MS ?? 60_000));
       const app = await App.open(context, site.url);

@@ -9,7 +9,7 @@ import { CARS, R } from "./answers.js";
 import { onPath } from "./find-chromium.js";
 import { App, DIST, assertShows, scenarios, serve } from "./harness.js";
 
-const scenario = scenarios();
+const scenario = scenarios({ prefersShell: false });
 const SINGLE_FILE = pathToFileURL(join(DIST, "residua.html")).href;
 const PROGRAM = readdirSync(DIST).find((name) => /^residua-.*\.wasm$/.test(name));
 const slope = (app) => app.cell("coefficients", "speed", "estimate");

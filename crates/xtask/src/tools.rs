@@ -27,13 +27,13 @@ pub fn bundler(shell: &Shell) -> Result {
     rust(shell)?;
     // Ready-made where that can be had, as compiling Trunk takes minutes.
     if shell.find("trunk").is_none() && conda(shell, "trunk", &["trunk>=0.21"]).is_err() {
-        cargo_install(shell, "trunk", TRUNK_VERSION, &["--debug", "--no-default-features"])?;
+        cargo_install(shell, "trunk", TRUNK_VERSION, &[])?;
     }
     let lock = fs::read_to_string(shell.root.join("Cargo.lock"))?;
     let wanted = locked_version(&lock, "wasm-bindgen").ok_or("Cargo.lock lacks wasm-bindgen.")?;
     let found = shell.output("wasm-bindgen", &["--version"]).unwrap_or_default();
     if found.split_whitespace().nth(1) != Some(wanted) {
-        cargo_install(shell, "wasm-bindgen-cli", wanted, &["--debug", "--bin", "wasm-bindgen"])?;
+        cargo_install(shell, "wasm-bindgen-cli", wanted, &["--bin", "wasm-bindgen"])?;
     }
     Ok(())
 }
@@ -86,7 +86,9 @@ fn conda(shell: &Shell, folder: &str, packages: &[&str]) -> Result {
 
 fn cargo_install(shell: &Shell, package: &str, version: &str, extra: &[&str]) -> Result {
     let install = ["install", package, "--version", version, "--locked", "--root", ".tools"];
-    shell.run("cargo", &[&install, extra].concat())
+    // The default features add TLS, which takes longest to compile and is not used here.
+    let quickly = ["--debug", "--config", "profile.dev.debug=false", "--no-default-features"];
+    shell.run("cargo", &[&install[..], &quickly, extra].concat())
 }
 
 fn locked_version<'a>(lock: &'a str, package: &str) -> Option<&'a str> {
