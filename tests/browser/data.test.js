@@ -54,6 +54,17 @@ scenario("a table is typed from nothing by keyboard", async (app) => {
   await assertSlope(app, 0.6);
 });
 
+scenario("keys that come faster than the grid is drawn are all kept", async (app) => {
+  await app.click("Type data");
+  await app.page.evaluate((keys) => {
+    for (const key of keys) document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  }, "1 2 Tab 3 . 5 Enter 4 9 Backspace 0 Tab - 7 Enter 8 1".split(" "));
+  await app.settled();
+  await keys(app, "6", "Enter");
+  assert.deepEqual(await column(app, 0), ["12", "40", "816", ""]);
+  assert.deepEqual(await column(app, 1), ["3.5", "-7", "", ""]);
+});
+
 scenario("a range is pasted, copied and cleared, and computed columns follow", async (app) => {
   await app.context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.openCsv(LINE);

@@ -11,10 +11,9 @@ use yew::prelude::*;
 
 use super::selection::{Position, Selection};
 use crate::messages::{self, Message};
-use crate::{actions, client, dom, opening};
+use crate::{actions, client, dom, opening, store};
 
 pub const SCROLLER: &str = ".sheet .scroller";
-pub const EDITOR: &str = ".sheet .editor";
 
 /// A cell that is being typed in.
 #[derive(Clone, PartialEq)]
@@ -121,7 +120,9 @@ impl Control {
         let adds_row =
             usize::from(row >= self.state.borrow().last().row && !draft.text.trim().is_empty());
         self.change(|state| state.rows_awaited += adds_row);
-        if draft.text == window.text(row, column) && window.line(row).is_some() {
+        // While the worker is busy, the window may lack an earlier change to this cell.
+        let may_differ = draft.overtypes && store::read(|state| state.busy);
+        if draft.text == window.text(row, column) && window.line(row).is_some() && !may_differ {
             return;
         }
         let (control, revision) =
@@ -178,7 +179,7 @@ impl Control {
             "Tab" if back => "ArrowLeft",
             "Tab" => "ArrowRight",
             "ArrowUp" | "ArrowDown" | "ArrowLeft" | "ArrowRight" if overtypes => &key,
-            _ => return false,
+            _ => return self.key_before_editor(event),
         };
         self.commit();
         focus();
@@ -202,6 +203,21 @@ impl Control {
         true
     }
 
+    /// A busy page can get the next keys before it has drawn the cell's editor.
+    fn key_before_editor(&self, event: &KeyboardEvent) -> bool {
+        let key = event.key();
+        let is_text = key.chars().count() == 1 && !is_shortcut(event);
+        let is_taken = !dom::is_within(event, ".editor") && (is_text || key == "Backspace");
+        if is_taken {
+            self.change(|state| match &mut state.draft {
+                Some(draft) if is_text => draft.text.push_str(&key),
+                Some(draft) => drop(draft.text.pop()),
+                None => {}
+            });
+        }
+        is_taken
+    }
+
     fn key_in_grid(&self, event: &KeyboardEvent, command: bool) -> bool {
         let (selection, last) = {
             let state = self.state.borrow();
@@ -212,8 +228,7 @@ impl Control {
             self.select(moved);
             return true;
         }
-        // AltGr, which types letters on many keyboards, reports Ctrl and Alt together.
-        match (key.as_str(), command && !event.alt_key()) {
+        match (key.as_str(), is_shortcut(event)) {
             ("Enter" | "F2", false) => self.begin(None),
             ("Delete" | "Backspace", false) => revise(Revision::Fill(self.area(), String::new())),
             ("a", true) => self.select_columns(0, last.column),
@@ -337,6 +352,11 @@ impl Control {
             draft.text = event.target_unchecked_into::<HtmlInputElement>().value();
         }
     }
+}
+
+/// AltGr, which types letters on many keyboards, reports Ctrl and Alt together.
+fn is_shortcut(event: &KeyboardEvent) -> bool {
+    (event.ctrl_key() || event.meta_key()) && !event.alt_key()
 }
 
 /// The row and the column under the pointer; a heading has only one of them.

@@ -24,7 +24,7 @@ use crate::store::use_store;
 use crate::widgets::{Icon, Menu, Scroller, menu_item};
 use crate::{actions, dom, store};
 pub use chosen_case::ChosenCase;
-use control::{Control, EDITOR, SCROLLER, State, revise};
+use control::{Control, SCROLLER, State, revise};
 use menus::RenameDialog;
 use selection::{Position, Selection};
 
@@ -205,20 +205,29 @@ fn use_editor(control: &Control, rows: &Range<usize>) {
     let rows = rows.clone();
     use_effect(move || {
         let draft = control.state.borrow().draft.clone();
-        let input = dom::find(EDITOR).map(JsCast::unchecked_into::<HtmlInputElement>);
-        let before = was_shown.replace(input.clone());
-        match (draft, input) {
-            (Some(draft), Some(input)) if before.as_ref() != Some(&input) => {
+        // An effect can run late, when the document still holds the editor of an earlier cell.
+        let shown = draft.as_ref().and_then(|draft| Some((draft.cell, editor_of(draft.cell)?)));
+        let before = was_shown.replace(shown.clone());
+        let Some(draft) = draft else { return };
+        match &shown {
+            Some((_, input)) if before != shown || input.value() != draft.text => {
                 input.set_value(&draft.text);
                 input.focus().ok();
             }
-            (Some(draft), None) if before.is_some() && !rows.contains(&draft.cell.row) => {
+            None if before.is_some_and(|(cell, _)| cell == draft.cell)
+                && !rows.contains(&draft.cell.row) =>
+            {
                 control.commit();
                 control::focus();
             }
             _ => {}
         }
     });
+}
+
+fn editor_of(Position { row, column }: Position) -> Option<HtmlInputElement> {
+    dom::find(&format!(".sheet [data-row='{row}'] [data-column='{column}'] .editor"))
+        .map(JsCast::unchecked_into)
 }
 
 fn pixels_a_rem() -> f64 {
