@@ -154,7 +154,7 @@ LIMITS = [
     Limit("BOOTSTRAP: resamples", MB, "1000000", lambda n: run(f"REGRESS y x1\nBOOTSTRAP N={n}")),
     Limit("BOOTSTRAP: numbers kept", 400_000, "N=400000", lambda n: run(f"MODEL y ~ {names(49, '+')}\nBOOTSTRAP N={n}", 100, 49)),
     Limit("SHUFFLE: work", 58_823, "N=58800", lambda n: run(f"REGRESS y x1\nSHUFFLE N={n}", 100_000)),
-    Limit("SIMULATE: work", 2000, "=2000", lambda n: run(f"SIMULATE N=100000 SAMPLES={n}")),
+    Limit("SIMULATE: work", 800, "=800", lambda n: run(f"SIMULATE N=100000 SAMPLES={n}")),
     Limit("dialects: commands", 500, "500", lambda n: spss("COMPUTE z = 1.\n" * n)),
     Limit("dialects: bytes", 200_000, "200 kB", lambda n: spss("COMPUTE z = 1.".ljust(n))),
 ]

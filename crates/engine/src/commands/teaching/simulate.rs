@@ -85,7 +85,8 @@ impl Target {
 
 pub fn run(context: &Context<'_>) -> Result<Output> {
     let (command, study) = (context.command, study(context.command));
-    let cost = if study.estimator == Estimator::Robust { 20_000.0 } else { 1000.0 };
+    // Of an ordinary fit's cost for each case, most goes on drawing three normal values.
+    let cost = if study.estimator == Estimator::Robust { 20_000.0 } else { 2500.0 };
     let plan = super::plan(context, &SAMPLES, study.size as f64 * cost, 24)?;
     let coefficients = study.fitted([
         (INTERCEPT, "Intercept"),
