@@ -27,7 +27,8 @@ pub fn bundler(shell: &Shell) -> Result {
     rust(shell)?;
     // Ready-made where that can be had, as compiling Trunk takes minutes.
     if shell.find("trunk").is_none() && conda(shell, "trunk", &["trunk>=0.21"]).is_err() {
-        cargo_install(shell, "trunk", TRUNK_VERSION, &[])?;
+        // It does not compile without a TLS library.
+        cargo_install(shell, "trunk", TRUNK_VERSION, &["--features", "rustls"])?;
     }
     let lock = fs::read_to_string(shell.root.join("Cargo.lock"))?;
     let wanted = locked_version(&lock, "wasm-bindgen").ok_or("Cargo.lock lacks wasm-bindgen.")?;
@@ -86,7 +87,7 @@ fn conda(shell: &Shell, folder: &str, packages: &[&str]) -> Result {
 
 fn cargo_install(shell: &Shell, package: &str, version: &str, extra: &[&str]) -> Result {
     let install = ["install", package, "--version", version, "--locked", "--root", ".tools"];
-    // The default features add TLS, which takes longest to compile and is not used here.
+    // The default features are for downloads, which are not made here, and are slow to compile.
     let quickly = ["--debug", "--config", "profile.dev.debug=false", "--no-default-features"];
     shell.run("cargo", &[&install[..], &quickly, extra].concat())
 }
