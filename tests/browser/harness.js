@@ -69,8 +69,14 @@ export class App {
     // A tab in the background gets one frame a second.
     await this.page.bringToFront();
     await this.page.evaluate(async () => {
+      // Asking for frames while the worker is busy would take processor time from it.
+      const whileBusy = (resume) => {
+        const observer = new MutationObserver(resume);
+        observer.observe(document, { subtree: true, attributeFilter: ["data-idle"] });
+        setTimeout(() => resume(observer.disconnect()), 250);
+      };
       for (let quietFrames = 0; quietFrames < 3; ) {
-        await new Promise(requestAnimationFrame);
+        await new Promise(document.querySelector(".app[data-idle]") ? requestAnimationFrame : whileBusy);
         if (document.querySelector(".fault")) throw new Error("The page has panicked.");
         const isDrawn = [...document.querySelectorAll(".chart > canvas:not([width])")].every((canvas) => !canvas.parentElement.clientWidth);
         quietFrames = isDrawn && document.querySelector(".app[data-idle]") ? quietFrames + 1 : 0;
