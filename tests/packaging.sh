@@ -18,7 +18,8 @@ check() {
 cargo install --locked --git "file://$work/clone" --root from-git "$@" residua
 check from-git
 
-(cd clone && cargo package --workspace --no-verify --quiet)
+# The page is not published, and cannot be packaged without its unpublished worker.
+(cd clone && cargo package --workspace --exclude residua-web --no-verify --quiet)
 for crate in clone/target/package/*.crate; do tar -xzf "$crate"; done
 rm -rf clone
 # The libraries are in no registry, so their packages stand in for it.
