@@ -77,6 +77,8 @@ export class App {
       };
       for (let quietFrames = 0; quietFrames < 3; ) {
         await new Promise(document.querySelector(".app[data-idle]") ? requestAnimationFrame : whileBusy);
+        // Yew puts off the rest of a long update to a timer, which several frames can overtake.
+        await new Promise((resume) => setTimeout(resume));
         if (document.querySelector(".fault")) throw new Error("The page has panicked.");
         const isDrawn = [...document.querySelectorAll(".chart > canvas:not([width])")].every((canvas) => !canvas.parentElement.clientWidth);
         quietFrames = isDrawn && document.querySelector(".app[data-idle]") ? quietFrames + 1 : 0;
