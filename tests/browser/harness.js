@@ -42,9 +42,9 @@ export async function serve(folder = DIST) {
   return site;
 }
 
-export function launch({ prefersShell = false } = {}) {
+export function launch(preference = {}) {
   const args = ["--disable-background-networking", "--disable-component-update", "--disable-quic"];
-  return chromium.launch({ executablePath: findChromium({ prefersShell }), args });
+  return chromium.launch({ executablePath: findChromium(preference), args });
 }
 
 /** One tab of Residua, in the words of its user. `page` is Playwright's. */

@@ -183,8 +183,7 @@ fn on_key(event: &Event) {
         return;
     };
     let is_typing = dom::is_within(event, TEXT_ENTRY);
-    match ((key.ctrl_key() || key.meta_key()) && !key.alt_key(), key.key().to_lowercase().as_str())
-    {
+    match (dom::is_shortcut(key), key.key().to_lowercase().as_str()) {
         (false, "f1") => help::open(),
         (false, "f6") => landmarks::next_pane(key.shift_key()),
         (true, "o") => opening::choose_file(),

@@ -4,7 +4,8 @@ use gloo_events::{EventListener, EventListenerOptions};
 use js_sys::{Array, Reflect, Uint8Array};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
-    Blob, BlobPropertyBag, Document, Element, Event, HtmlAnchorElement, HtmlElement, Url, Window,
+    Blob, BlobPropertyBag, Document, Element, Event, HtmlAnchorElement, HtmlElement, KeyboardEvent,
+    Url, Window,
 };
 
 /// Long enough for any browser to have started reading a download.
@@ -57,6 +58,11 @@ pub fn value_of(event: &Event) -> String {
 pub fn is_within(event: &Event, selector: &str) -> bool {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
     target.is_some_and(|element| matches!(element.closest(selector), Ok(Some(_))))
+}
+
+/// AltGr, which types letters on many keyboards, reports Ctrl and Alt together.
+pub fn is_shortcut(event: &KeyboardEvent) -> bool {
+    (event.ctrl_key() || event.meta_key()) && !event.alt_key()
 }
 
 pub fn blob(content: &[u8], media_type: &str) -> Blob {

@@ -156,9 +156,7 @@ impl Control {
         if event.is_composing() || dom::is_within(event, "button, .menu") {
             return;
         }
-        let command = event.ctrl_key() || event.meta_key();
-        let is_handled =
-            if is_typing { self.key_in_cell(event) } else { self.key_in_grid(event, command) };
+        let is_handled = if is_typing { self.key_in_cell(event) } else { self.key_in_grid(event) };
         if is_handled {
             event.prevent_default();
             event.stop_propagation();
@@ -206,7 +204,7 @@ impl Control {
     /// A busy page can get the next keys before it has drawn the cell's editor.
     fn key_before_editor(&self, event: &KeyboardEvent) -> bool {
         let key = event.key();
-        let is_text = key.chars().count() == 1 && !is_shortcut(event);
+        let is_text = key.chars().count() == 1 && !dom::is_shortcut(event);
         let is_taken = !dom::is_within(event, ".editor") && (is_text || key == "Backspace");
         if is_taken {
             self.change(|state| match &mut state.draft {
@@ -218,17 +216,18 @@ impl Control {
         is_taken
     }
 
-    fn key_in_grid(&self, event: &KeyboardEvent, command: bool) -> bool {
+    fn key_in_grid(&self, event: &KeyboardEvent) -> bool {
         let (selection, last) = {
             let state = self.state.borrow();
             (state.selection, state.last())
         };
         let key = event.key();
+        let command = event.ctrl_key() || event.meta_key();
         if let Some(moved) = selection.moved(&key, event.shift_key(), command, last) {
             self.select(moved);
             return true;
         }
-        match (key.as_str(), is_shortcut(event)) {
+        match (key.as_str(), dom::is_shortcut(event)) {
             ("Enter" | "F2", false) => self.begin(None),
             ("Delete" | "Backspace", false) => revise(Revision::Fill(self.area(), String::new())),
             ("a", true) => self.select_columns(0, last.column),
@@ -352,11 +351,6 @@ impl Control {
             draft.text = event.target_unchecked_into::<HtmlInputElement>().value();
         }
     }
-}
-
-/// AltGr, which types letters on many keyboards, reports Ctrl and Alt together.
-fn is_shortcut(event: &KeyboardEvent) -> bool {
-    (event.ctrl_key() || event.meta_key()) && !event.alt_key()
 }
 
 /// The row and the column under the pointer; a heading has only one of them.
